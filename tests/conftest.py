@@ -1,0 +1,3 @@
+import os
+
+os.environ["VIDSTYLE_OFFLINE"] = "1"
