@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: install demo test lint bench samples templates
+
+install: $(INSTALLED)
+	@$(BIN)/python -c 'import cv2' || { \
+		echo "OpenCV cannot load. It needs libGL and GLib; on Debian or Ubuntu run:" >&2; \
+		echo "    sudo apt-get install libgl1 libglib2.0-0" >&2; \
+		exit 1; }
+
+$(INSTALLED): pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable '.[dev,cluster]'
+	touch $@
+
+demo: install
+	mkdir -p out
+	$(BIN)/vidstyle samples/clip.mp4 out/demo.mp4 --template samples/watercolor.png --overwrite
+	@echo "The painted clip is $(CURDIR)/out/demo.mp4"
+
+test: install
+	VIDSTYLE_OFFLINE=1 $(BIN)/python -m pytest
+
+lint: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+bench: install
+	VIDSTYLE_OFFLINE=1 $(BIN)/python scripts/bench.py
+
+samples: install
+	$(BIN)/python scripts/make_samples.py
+
+templates: install
+	$(BIN)/python scripts/make_templates.py
