@@ -1,0 +1,88 @@
+"""The oil: wheat and poplars under a summer sky."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from .fields import Picture, X, Y, along_contours, billows, blur, colours, fractal, mound, noise, polygon, skyline
+from .oil import Canvas
+from .strokes import Passage, outline
+
+UPRIGHT = np.pi / 2
+
+
+def paint(rng: Generator) -> Picture:
+    canvas = Canvas(rng)
+    for passage in _sky(rng):
+        canvas.work(passage)
+    for passage in _distance(rng):
+        canvas.work(passage)
+        dark, less_dark = colours(passage.palette)[:2]
+        for stroke in outline(rng, passage.mask, 44, 4, share=0.4):
+            canvas.brush(stroke, 0.85 * dark, less_dark, 0.6)
+    for passage in (*_trees(rng), *_foreground(rng)):
+        canvas.work(passage)
+    return canvas.photograph()
+
+
+def _sky(rng: Generator) -> Iterator[Passage]:
+    clouds, light = billows(
+        rng, [(250, 190, 210, 62), (300, 130, 90, 55), (760, 270, 200, 44), (700, 225, 80, 45), (1130, 90, 170, 42)], 44
+    )
+    wind = along_contours(Y + 0.18 * X + 26 * noise(rng, 190, 1.5) + 90 * blur(clouds, 24), 8)
+    tone = Y / 520 + 0.1 * fractal(rng, 90, 3)
+    yield Passage(Y < 520, "3f68a8 5c88c0 7fa9cf a5c8cf dcdcb8", tone, wind, "9a94cc 72b4b4 e4e4da 3c5ca4", 56, 11)
+    curl = along_contours(blur(light, 7) + Y / 260, 10)
+    yield Passage(clouds, "7f8fbc a9abcb d9d0cd f1e7cf faf3dc", light + 0.14, curl, "f0d9a0 e2bdb4 a8c4dc", 44, 11)
+
+
+def _distance(rng: Generator) -> Iterator[Passage]:
+    ridge = skyline(440, 395, 345, 385, 372, 425, 450, 420, 400, 425, 410)
+    folds = fractal(rng, 70, 2, 2)
+    slope = along_contours(Y - ridge + 12 * folds, 8)
+    tone = 0.25 + (Y - ridge) / 330 + 0.17 * folds
+    yield Passage((ridge < Y) & (Y < 570), "3c4a86 5d6fa8 8390bf b3b0c8", tone, slope, "b48fae 5c9498", 44, 9)
+    for edge, palette in (
+        (skyline(500, 478, 496, 515, 492, 480), "34563f 5c8350 8ca85c bcc276"),
+        (skyline(520, 540, 528, 520, 540, 545), "94602c c49040 dfba62 eddc96"),
+        (skyline(590, 572, 560, 566, 575, 560), "2f5535 55803f 86a548 bcc45e"),
+    ):
+        tone = 0.55 + 0.2 * fractal(rng, 30, 6, 2)
+        mask = (edge < Y) & (edge + 110 > Y)
+        yield Passage(mask, palette, tone, along_contours(Y - edge, 4), "d0a060 6c9c94", 52, 8, 0.08)
+
+
+def _trees(rng: Generator) -> Iterator[Passage]:
+    greens = "14262a 21412f 3f6838 78953f c0c463"
+    hedge, light = billows(rng, [(90, 520, 110, 16), (610, 515, 70, 16), (1210, 560, 80, 30), (300, 530, 45, 42)], 17)
+    yield Passage(hedge, greens, light, -0.7 + 0.5 * noise(rng, 40), "35507c a88838", 22, 7, 0.4)
+    wall = polygon((372, 532), (470, 532), (470, 578), (372, 580))
+    yield Passage(wall, "c8a878 ead6a4 f8eecb", 0.6 + 0.2 * noise(rng, 30), UPRIGHT, "e8b880", 24, 7, 0.05)
+    gable = polygon((470, 534), (490, 504), (512, 534), (512, 574), (470, 578))
+    yield Passage(gable, "6c6890 9890a8", 0.5 + 0.2 * noise(rng, 30), UPRIGHT, "b09078", 22, 6, 0.05)
+    roof = polygon((362, 536), (388, 500), (490, 500), (468, 536))
+    yield Passage(roof, "8c3824 c45c30 e08c50", 0.5 + 0.2 * noise(rng, 30), -0.95, "e0b070", 24, 6, 0.06)
+    openings = sum(polygon((x, 550), (x + 4, 550), (x + 4, foot), (x, foot)) for x, foot in ((392, 559), (440, 574)))
+    yield Passage(openings, "283048 44506c", 0.5 + 0.2 * noise(rng, 30), UPRIGHT, "584030", 11, 5, 0.04)
+    for x, top, half_width in ((868, 290, 30), (1085, 205, 42), (972, 105, 56)):
+        sway = 6 * noise(rng, 90)
+        girth = half_width * np.clip((Y - top) / (520 - top), 0.01, 1) ** 0.6
+        side = (X - x + sway) / girth
+        crown = (np.abs(side) < 1 + 0.18 * noise(rng, 26, 0.6)) & (top < Y) & (650 - 45 * side**2 > Y)
+        flames = UPRIGHT + 0.3 * np.clip(side, -1, 1) + 0.25 * noise(rng, 45)
+        yield Passage(crown, greens, 0.4 - 0.24 * side + 0.13 * noise(rng, 30, 0.6), flames, "2c4878 98802c", 34, 8)
+
+
+def _foreground(rng: Generator) -> Iterator[Passage]:
+    edge = skyline(622, 604, 612, 630, 640, 622)
+    waves = fractal(rng, 70, 3.5, 2)
+    lean = -0.1 - np.clip((Y - edge) / 130, 0, 1) * (0.95 + 0.28 * noise(rng, 130, 1.5))
+    tone = 0.78 - (Y - edge) / 750 + 0.13 * waves - 0.5 * np.clip(mound(1130, 660, 260, 34), 0, 1)
+    yield Passage(edge < Y, "6c4c20 a87420 d29f2c e8c450 f5e394", tone, lean, "8c9838 c8702c f4e8b8", 44, 8.5, 0.18)
+    verge = skyline(745, 775, 835, 890, 880, 815) + 16 * noise(rng, 40, 0.7)
+    tone = 0.52 + 0.2 * fractal(rng, 70, 1.5, 2)
+    grass = -1.25 + 0.35 * noise(rng, 70)
+    yield Passage(verge < Y, "1f3c34 3c6640 6f944c b0bf6c", tone, grass, "c8a838 5888a0", 44, 8, 0.25)
+    poppies = (np.abs(Y - verge - 15) < 55) & (noise(rng, 13) + 0.7 * noise(rng, 110) > 2.75)
+    yield Passage(poppies, "9c2418 d4401e ec7840", 0.5 + 0.2 * noise(rng, 20), -0.3, "e89060", 14, 8, 0.6)

@@ -1,0 +1,64 @@
+"""Oil on linen: opaque strokes of a bristle brush, with a relief that is lit at the end."""
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from .fields import Picture, X, Y, blur, colours, noise, raking_light, ramp, smoothstep
+from .strokes import Passage, Stroke, streaks
+
+
+class Canvas:
+    def __init__(self, rng: Generator) -> None:
+        self.rng = rng
+        warp, weft = np.sin(1.7 * X + noise(rng, 30)), np.sin(1.6 * Y + noise(rng, 30))
+        self.weave = 0.5 * (warp + weft) + 0.5 * noise(rng, 2.5)
+        self.paint = ramp(colours("b08a5c d8c096"), 0.5 + 0.2 * noise(rng, 60))
+        self.relief = 0.15 * self.weave
+        self.bristles = 0.8 * noise(rng, 2.0, 18) + 0.6 * noise(rng, 4.5, 9)
+        self.lumps = 0.9 * noise(rng, 12, 1.6) + 0.4 * noise(rng, 4, 1.3)
+
+    def work(self, passage: Passage) -> None:
+        """Lay the passage in thinly, cover it with body colour, and finish with a few loaded touches."""
+        for coats, scale, thickness, spread in ((3.0, 1.5, 0.25, 0.05), (2.0, 1.0, 0.9, 0.11), (0.3, 0.7, 1.4, 0.18)):
+            for stroke in passage.strokes(self.rng, coats, scale):
+                colour = passage.colour(self.rng, stroke, spread)
+                unmixed = passage.colour(self.rng, stroke, 1.5 * spread)
+                self.brush(stroke, colour, unmixed, thickness * self.rng.uniform(0.4, 1.5))
+
+    def brush(
+        self, stroke: Stroke, colour: NDArray[np.float32], unmixed: NDArray[np.float32], thickness: float
+    ) -> None:
+        """One stroke, streaked with a colour that was not quite mixed in."""
+        rng = self.rng
+        window, along, across = stroke.footprint()
+        along *= int(rng.choice((-1, 1)))
+        travelled = along / stroke.length + 0.5
+        bristles, lumps = streaks(rng, self.bristles, along, across), streaks(rng, self.lumps, along, across)
+
+        # The brush lands blunt, and narrows as it lifts.
+        landing = np.sqrt(np.clip(travelled * stroke.length / (0.5 * stroke.width), 0, 1))
+        half_width = stroke.width / 2 * landing * (1 - rng.uniform(0.1, 0.7) * np.clip(travelled, 0, 1) ** 3)
+        inside = np.minimum(half_width - np.abs(across), travelled * stroke.length + bristles) + 0.6 * lumps
+        load = (1 - travelled) * rng.uniform(4, 10) - 0.7 + 0.8 * bristles + 0.3 * self.weave[window]
+        cover = smoothstep(-0.6, 0.7, inside) * smoothstep(-0.3, 0.6, load) * (travelled < 1.1)
+
+        marbling = smoothstep(-0.4, 1.4, streaks(rng, self.bristles, along, 0.6 * across))
+        paint = colour + 0.75 * marbling[..., None] * (unmixed - colour)
+        # Wet into wet: the further the brush goes, the more of the paint beneath it drags along.
+        dragged = np.clip(rng.uniform(0, 0.55) * travelled * (1 - 0.6 * bristles), 0, 0.8)
+        self.paint[window] += (cover * (1 - dragged))[..., None] * (paint - self.paint[window])
+
+        squeezed = np.exp(-(((inside - 1.1) / 1.1) ** 2)) * np.clip(0.5 + 0.45 * lumps + 0.12 * across, 0, 1.6)
+        body = smoothstep(-0.5, 2.5, inside) * (1.25 - 0.9 * travelled)
+        height = thickness * (body + 0.7 * squeezed + rng.uniform(0.12, 0.42) * bristles + 0.15 * lumps)
+        self.relief[window] += cover * (height - 0.7 * self.relief[window])
+
+    def photograph(self) -> Picture:
+        relief = self.relief + 0.10 * self.weave * smoothstep(1.6, 0.2, self.relief)
+        light = raking_light(relief)
+        hollows = np.minimum(relief - blur(relief, 2.0), 0)
+        gloss = 0.22 * smoothstep(0.3, 0.85, light) * (1 + 0.4 * noise(self.rng, 2.5))
+        lit = self.paint * (1 + 0.22 * light + 0.08 * hollows)[..., None]
+        lit += gloss[..., None] * (1 - lit)
+        return (lit + 0.5 * (lit - blur(lit, 1.0))) * colours("fdfaf0")[0]
