@@ -1,0 +1,53 @@
+"""Mixing faces into the painting: eq. 14-15."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vidstyle.frame import Floats, Plane
+
+if TYPE_CHECKING:
+    from vidstyle.faces.track import Faces
+
+Mask = NDArray[np.bool_]
+
+
+def distance_to(mask: Mask) -> Floats:
+    return cast(Floats, cv2.distanceTransform((~mask).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5))
+
+
+def border_weight(face: Mask, band: float) -> Floats:
+    """The face's share in eq. 15, D' / (D + D'), where the non-facial region starts `band` pixels from the face."""
+    to_face = distance_to(face)
+    to_rest = distance_to(to_face >= band)
+    return to_rest / (to_face + to_rest)
+
+
+def weight_map(faces: Faces, frame_shape: tuple[int, ...], map_shape: tuple[int, ...]) -> Floats:
+    """The weight of all the faces, on a map of any (height, width) that covers the frame."""
+    height, width = map_shape[:2]
+    combined = np.zeros((height, width), np.float32)
+    scale = np.array([width / frame_shape[1], height / frame_shape[0]] * 2)
+    for region in faces.regions:
+        left, top, right, bottom = region.box * scale
+        column, row = max(math.floor(left), 0), max(math.floor(top), 0)
+        covered = combined[row : max(math.ceil(bottom), 0), column : max(math.ceil(right), 0)]
+        if covered.size:
+            step_x, step_y = region.weight.shape[1] / (right - left), region.weight.shape[0] / (bottom - top)
+            matrix = np.array(
+                [[step_x, 0, (column + 0.5 - left) * step_x - 0.5], [0, step_y, (row + 0.5 - top) * step_y - 0.5]]
+            )
+            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+            np.maximum(covered, cv2.warpAffine(region.weight, matrix, covered.shape[::-1], flags=flags), out=covered)
+    return combined
+
+
+def blend(painted: Plane, clear: Plane, weight: Floats, gamma: float) -> Plane:
+    """Eq. 14 put into eq. 15: `clear` is F, and `painted` is both F' and A+. All three have one shape."""
+    share = np.float32(gamma) * weight
+    return cast(Plane, cv2.blendLinear(clear, painted, share, 1 - share))

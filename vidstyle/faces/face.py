@@ -1,0 +1,119 @@
+"""One face through time: carried by the flow, corrected by sightings, faded in and out."""
+
+import math
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from vidstyle.faces.blend import Mask, border_weight
+from vidstyle.faces.sighting import Sighting
+from vidstyle.faces.skin import whole_face
+from vidstyle.faces.square import Points, Square, as_xy, crop, resample
+from vidstyle.frame import Floats, Frame
+
+MAP_SIDE = 64
+MAP_VIEW = 2.2  # face sizes across a map
+SKIN_REACH = 0.2  # face sizes beyond the outline
+BORDER = 0.25  # face sizes across the blending region of eq. 15
+SETTLE = 0.1  # seconds; the time constant of a correction
+FADE_IN = 0.2  # seconds
+HOLD = 1.0  # seconds that a lost face stays at full weight
+FADE_OUT = 0.4  # seconds
+MOST_TWIST = 0.1  # turn and zoom in one frame; more is an error in the flow
+
+_FACE_PIXELS = MAP_SIDE / MAP_VIEW
+_PROBES = 0.5 + 0.5j + np.add.outer(np.linspace(-0.25, 0.25, 6), np.linspace(-0.3j, 0.3j, 6)).ravel()
+_RAMP = np.clip(np.minimum(np.arange(MAP_SIDE), np.arange(MAP_SIDE)[::-1]) / 4, 0, 1).astype(np.float32)
+_VIGNETTE = np.outer(_RAMP, _RAMP)  # so that a map never ends in a hard edge, however far a correction moved it
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Region:
+    box: tuple[float, float, float, float]  # left, top, right, bottom in frame pixels; may stick out of the frame
+    weight: Floats  # eq. 15 times the fade, covering the box
+    features: Floats  # 1 on eyes, brows, nostrils and lips, covering the box
+    landmarks: Floats | None  # (n, 2): x, y in frame pixels
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Face:
+    """Maps ride on `square`, so carrying a face moves the square and does not wear them by resampling."""
+
+    square: Square
+    core: Mask  # inside the outline
+    aim: Floats  # (side, side, 2): weight and features as last measured
+    shown: Floats  # the same, on their way to the aim
+    landmarks: Points | None  # in the square's units
+    opacity: float
+    unchecked: int = 0  # frames since it was last looked for
+    lost_for: float | None = None  # seconds
+
+    @property
+    def gone(self) -> bool:
+        return self.opacity == 0 and self.lost_for is not None
+
+    def region(self) -> Region:
+        view = self.square.scaled(MAP_VIEW)
+        maps = resample(self.shown, view, view.upright())
+        left, top, right, bottom = as_xy(view.upright().to_frame(np.array([0, 1 + 1j]))).ravel().tolist()
+        landmarks = None if self.landmarks is None else as_xy(self.square.to_frame(self.landmarks))
+        weight = maps[..., 0] * _VIGNETTE * self.opacity
+        return Region((left, top, right, bottom), weight, maps[..., 1].copy(), landmarks)
+
+
+def meet(frame: Frame, seen: Sighting, opacity: float) -> Face:
+    view = seen.square.scaled(MAP_VIEW)
+    core = _draw((seen.outline,), view) > 0.5
+    features = np.minimum(1.5 * cv2.GaussianBlur(_draw(seen.features, view), (0, 0), 0.8), 1)
+    aim = _measure(frame, view, core, features)
+    landmarks = None if seen.landmarks is None else seen.square.from_frame(seen.landmarks)
+    return Face(seen.square, core, aim, aim, landmarks, opacity)
+
+
+def carry(face: Face, frame: Frame, flow: Floats) -> Face:
+    """Move, turn and zoom the face as the flow inside it does."""
+    pixel = np.divide(frame.y.shape[::-1], flow.shape[1::-1]).astype(np.float32)
+    before = face.square.to_frame(_PROBES)
+    after = before
+    for _ in range(2):  # the flow is known where a point arrives, so the first reading is only a guess
+        places = (as_xy(after) / pixel - 0.5)[None]
+        back = cv2.remap(flow, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        after = before - (back[0] * pixel) @ np.array([1, 1j])
+    offsets, shifts = before - face.square.centre, after - before
+    twist = complex(np.vdot(offsets, shifts) / np.vdot(offsets, offsets))  # least squares
+    twist *= MOST_TWIST / max(abs(twist), MOST_TWIST)
+    shift = complex(*np.median(as_xy(shifts - twist * offsets), axis=0))
+    square = Square(face.square.centre + shift, face.square.side * (1 + twist))
+    return replace(face, square=square, unchecked=face.unchecked + 1)
+
+
+def correct(face: Face, frame: Frame, seen: Sighting | None) -> Face:
+    """Aim at the sighting, or without one at the skin around the carried core. What is shown does not change yet."""
+    view = face.square.scaled(MAP_VIEW)
+    if seen is None:
+        aim = _measure(frame, view, face.core, face.aim[..., 1])
+        return replace(face, aim=aim, landmarks=None, unchecked=0, lost_for=face.lost_for or 0.0)
+    return replace(meet(frame, seen, face.opacity), shown=resample(face.shown, view, seen.square.scaled(MAP_VIEW)))
+
+
+def ease(face: Face, elapsed: float) -> Face:
+    """Let time pass: corrections settle and fades go on."""
+    lost_for = None if face.lost_for is None else face.lost_for + elapsed
+    fade = -elapsed / FADE_OUT if lost_for and lost_for > HOLD else elapsed / FADE_IN
+    shown = face.aim + (face.shown - face.aim) * math.exp(-elapsed / SETTLE)
+    return replace(face, shown=shown, opacity=min(max(face.opacity + fade, 0), 1), lost_for=lost_for)
+
+
+def _measure(frame: Frame, view: Square, core: Mask, features: Floats) -> Floats:
+    region = whole_face(crop(frame, view, MAP_SIDE), core, features > 0.5, SKIN_REACH * _FACE_PIXELS)
+    return np.dstack([border_weight(region, BORDER * _FACE_PIXELS), features])
+
+
+def _draw(shapes: tuple[Points, ...], view: Square) -> Floats:
+    """The convex hulls of the shapes, drawn large and reduced for smooth edges."""
+    side = 4 * MAP_SIDE
+    canvas = np.zeros((side, side), np.uint8)
+    for shape in shapes:
+        cv2.fillConvexPoly(canvas, cv2.convexHull(as_xy(view.from_frame(shape) * side).astype(np.int32)), 255)
+    return cv2.resize(canvas, (MAP_SIDE, MAP_SIDE), interpolation=cv2.INTER_AREA).astype(np.float32) / 255
