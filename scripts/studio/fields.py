@@ -90,6 +90,12 @@ def around(x: float, y: float, reach_x: float, reach_y: float) -> tuple[slice, s
     return rows, slice(max(int(x - reach_x), 0), max(int(x + reach_x) + 2, 0))
 
 
+def fray(rng: Generator, mask: Field, size: float, stretch: float = 1) -> Field:
+    """The shape with its border broken into scraps about `size` pixels high."""
+    soft = blur(mask.astype(np.float32), size / 2)
+    return (soft > 0.04) & (soft + 0.24 * fractal(rng, size, stretch, 3) > 0.5)
+
+
 def along_contours(field: Field, sigma: float) -> Field:
     """The angle of the field's level lines, smoothed through the structure tensor."""
     dy, dx = np.gradient(blur(field, 3))

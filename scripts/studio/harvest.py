@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from .fields import Picture, X, Y, along_contours, billows, blur, colours, fractal, mound, noise, polygon, skyline
+from .fields import Picture, X, Y, along_contours, billows, blur, colours, fractal, fray, mound, noise, polygon, skyline
 from .oil import Canvas
 from .strokes import Passage, outline
 
@@ -27,14 +27,15 @@ def paint(rng: Generator) -> Picture:
 
 
 def _sky(rng: Generator) -> Iterator[Passage]:
-    clouds, light = billows(
-        rng, [(250, 190, 210, 62), (300, 130, 90, 55), (760, 270, 200, 44), (700, 225, 80, 45), (1130, 90, 170, 42)], 44
-    )
-    wind = along_contours(Y + 0.18 * X + 26 * noise(rng, 190, 1.5) + 90 * blur(clouds, 24), 8)
-    tone = Y / 520 + 0.1 * fractal(rng, 90, 3)
-    yield Passage(Y < 520, "3f68a8 5c88c0 7fa9cf a5c8cf dcdcb8", tone, wind, "9a94cc 72b4b4 e4e4da 3c5ca4", 56, 11)
-    curl = along_contours(blur(light, 7) + Y / 260, 10)
-    yield Passage(clouds, "7f8fbc a9abcb d9d0cd f1e7cf faf3dc", light + 0.14, curl, "f0d9a0 e2bdb4 a8c4dc", 44, 11)
+    heaps = [(240, 195, 230, 42), (300, 140, 100, 45), (720, 285, 200, 26), (690, 245, 80, 34), (1130, 100, 190, 30)]
+    clouds, light = billows(rng, heaps, 34)
+    wind = along_contours(Y + 0.15 * X + 24 * noise(rng, 190, 1.5) - 34 * blur(clouds, 24), 12)
+    tone = Y / 520 + 0.08 * fractal(rng, 90, 3) + 0.3 * blur(clouds, 25)
+    yield Passage(Y < 520, "3f68a8 5c88c0 7fa9cf a5c8cf dcdcb8", tone, wind, "9a94cc 72b4b4 d0dcdc 3c5ca4", 56, 11)
+    tone = blur(light, 6) / (blur(clouds, 6) + 1e-3) + 0.02
+    palette = "7388b8 9ca4c8 cfc8cc eee2c8 faf3dc"
+    curl = wind + 0.3 * noise(rng, 60) - 0.15
+    yield Passage(fray(rng, clouds, 22, 3), palette, tone, curl, "f0d9a0 e2bdb4 a8c4dc", 46, 11)
 
 
 def _distance(rng: Generator) -> Iterator[Passage]:
@@ -84,5 +85,5 @@ def _foreground(rng: Generator) -> Iterator[Passage]:
     tone = 0.52 + 0.2 * fractal(rng, 70, 1.5, 2)
     grass = -1.25 + 0.35 * noise(rng, 70)
     yield Passage(verge < Y, "1f3c34 3c6640 6f944c b0bf6c", tone, grass, "c8a838 5888a0", 44, 8, 0.25)
-    poppies = (np.abs(Y - verge - 15) < 55) & (noise(rng, 13) + 0.7 * noise(rng, 110) > 2.75)
-    yield Passage(poppies, "9c2418 d4401e ec7840", 0.5 + 0.2 * noise(rng, 20), -0.3, "e89060", 14, 8, 0.6)
+    poppies = (np.abs(Y - verge - 15) < 55) & (noise(rng, 10) + 0.4 * noise(rng, 110) > 2.45)
+    yield Passage(poppies, "9c2418 d4401e ec7840", 0.5 + 0.2 * noise(rng, 20), -0.3, "e89060", 12, 7, 0.6)

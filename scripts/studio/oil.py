@@ -11,16 +11,18 @@ from .strokes import Passage, Stroke, streaks
 class Canvas:
     def __init__(self, rng: Generator) -> None:
         self.rng = rng
-        warp, weft = np.sin(1.7 * X + noise(rng, 30)), np.sin(1.6 * Y + noise(rng, 30))
+        warp, weft = np.sin(1.9 * X + 1.6 * noise(rng, 16)), np.sin(1.8 * Y + 1.6 * noise(rng, 16))
         self.weave = 0.5 * (warp + weft) + 0.5 * noise(rng, 2.5)
         self.paint = ramp(colours("b08a5c d8c096"), 0.5 + 0.2 * noise(rng, 60))
         self.relief = 0.15 * self.weave
         self.bristles = 0.8 * noise(rng, 2.0, 18) + 0.6 * noise(rng, 4.5, 9)
-        self.lumps = 0.9 * noise(rng, 12, 1.6) + 0.4 * noise(rng, 4, 1.3)
+        self.lumps = 0.85 * noise(rng, 12, 1.6) + 0.5 * noise(rng, 3.5, 1.3)
 
     def work(self, passage: Passage) -> None:
-        """Lay the passage in thinly, cover it with body colour, and finish with a few loaded touches."""
-        for coats, scale, thickness, spread in ((3.0, 1.5, 0.25, 0.05), (2.0, 1.0, 0.9, 0.11), (0.3, 0.7, 1.4, 0.18)):
+        """Stain the passage, lay it in thinly, cover it with body colour, and finish with a few loaded touches."""
+        stain = 0.85 * blur(passage.mask.astype(np.float32), 3)[..., None] ** 3
+        self.paint += stain * (ramp(colours(passage.palette), passage.tone - 0.15) - self.paint)
+        for coats, scale, thickness, spread in ((2.0, 1.5, 0.3, 0.07), (2.2, 1.0, 1.0, 0.13), (0.3, 0.7, 1.5, 0.19)):
             for stroke in passage.strokes(self.rng, coats, scale):
                 colour = passage.colour(self.rng, stroke, spread)
                 unmixed = passage.colour(self.rng, stroke, 1.5 * spread)
@@ -39,8 +41,8 @@ class Canvas:
         # The brush lands blunt, and narrows as it lifts.
         landing = np.sqrt(np.clip(travelled * stroke.length / (0.5 * stroke.width), 0, 1))
         half_width = stroke.width / 2 * landing * (1 - rng.uniform(0.1, 0.7) * np.clip(travelled, 0, 1) ** 3)
-        inside = np.minimum(half_width - np.abs(across), travelled * stroke.length + bristles) + 0.6 * lumps
-        load = (1 - travelled) * rng.uniform(4, 10) - 0.7 + 0.8 * bristles + 0.3 * self.weave[window]
+        inside = np.minimum(half_width - np.abs(across), travelled * stroke.length + bristles) + 0.8 * lumps
+        load = (1 - travelled) * rng.uniform(2.5, 9) - 0.5 + 0.8 * bristles + 0.45 * self.weave[window]
         cover = smoothstep(-0.6, 0.7, inside) * smoothstep(-0.3, 0.6, load) * (travelled < 1.1)
 
         marbling = smoothstep(-0.4, 1.4, streaks(rng, self.bristles, along, 0.6 * across))
@@ -51,14 +53,15 @@ class Canvas:
 
         squeezed = np.exp(-(((inside - 1.1) / 1.1) ** 2)) * np.clip(0.5 + 0.45 * lumps + 0.12 * across, 0, 1.6)
         body = smoothstep(-0.5, 2.5, inside) * (1.25 - 0.9 * travelled)
-        height = thickness * (body + 0.7 * squeezed + rng.uniform(0.12, 0.42) * bristles + 0.15 * lumps)
+        height = thickness * (body + 0.7 * squeezed + rng.uniform(0.18, 0.5) * bristles + 0.22 * lumps)
         self.relief[window] += cover * (height - 0.7 * self.relief[window])
 
     def photograph(self) -> Picture:
-        relief = self.relief + 0.10 * self.weave * smoothstep(1.6, 0.2, self.relief)
+        relief = self.relief + 0.09 * self.weave * smoothstep(1.3, 0.1, self.relief) + 0.05 * noise(self.rng, 2.2)
         light = raking_light(relief)
         hollows = np.minimum(relief - blur(relief, 2.0), 0)
         gloss = 0.22 * smoothstep(0.3, 0.85, light) * (1 + 0.4 * noise(self.rng, 2.5))
-        lit = self.paint * (1 + 0.22 * light + 0.08 * hollows)[..., None]
+        lit = self.paint * (1 + 0.23 * light + 0.12 * hollows)[..., None]
         lit += gloss[..., None] * (1 - lit)
-        return (lit + 0.5 * (lit - blur(lit, 1.0))) * colours("fdfaf0")[0]
+        varnished = 0.9 * lit + 0.1 * lit.mean(-1, keepdims=True) * colours("fff0d0")[0]
+        return (varnished + 0.5 * (varnished - blur(varnished, 1.0))) * colours("fdfaf0")[0]

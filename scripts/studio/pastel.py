@@ -6,15 +6,15 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from .fields import Picture, Y, blur, colours, fractal, noise, raking_light, ramp, smoothstep
+from .fields import Field, Picture, Y, blur, colours, fractal, noise, raking_light, ramp, smoothstep
 from .strokes import Passage, Stroke, streaks
 
 
 class Paper:
     def __init__(self, rng: Generator, tint: str) -> None:
         self.rng = rng
-        laid_lines = np.sin(1.45 * Y + 0.8 * noise(rng, 25))
-        tooth = noise(rng, 2.1) + 0.55 * noise(rng, 3.8) + 0.35 * laid_lines
+        laid_lines = np.sin(1.8 * Y + 0.8 * noise(rng, 25))
+        tooth = noise(rng, 1.5) + 0.45 * noise(rng, 2.8) + 0.3 * laid_lines
         self.tooth = tooth / tooth.std()
         self.bare = colours(tint)[0] * (1 + 0.015 * fractal(rng, 60))[..., None]
         self.chalk = self.bare.copy()
@@ -24,14 +24,14 @@ class Paper:
         """Rub a first layer in with a finger, drag the side of the stick over it, then hatch with its tip."""
         rng = self.rng
         self._rub_in(passage)
-        for stroke in passage.strokes(rng, 1.0, scale=2.4):
+        for stroke in passage.strokes(rng, 2.0, scale=2.4):
             broad = replace(stroke, length=0.6 * stroke.length)
-            self.draw(broad, passage.colour(rng, stroke, 0.12), rng.uniform(0.3, 0.6))
+            self.draw(broad, passage.colour(rng, stroke, 0.12), rng.uniform(0.35, 0.75))
         self._smudge(passage)
-        for first in passage.strokes(rng, 0.26):
+        for first in passage.strokes(rng, 0.42):
             self._hatch(first, passage)
-        for stroke in passage.strokes(rng, 0.14):
-            self.draw(stroke, passage.colour(rng, stroke, 0.17), rng.uniform(0.7, 1.0))
+        for stroke in passage.strokes(rng, 0.3):
+            self.draw(stroke, passage.colour(rng, stroke, 0.17), rng.uniform(0.55, 1.0))
 
     def draw(self, stroke: Stroke, colour: NDArray[np.float32], pressure: float) -> None:
         window, along, across = stroke.footprint()
@@ -45,27 +45,41 @@ class Paper:
         crosswise = smoothstep(1.35, 0.65, np.abs(side)) * (1 + self.rng.uniform(-0.3, 0.3) * side)
         force = pressure * lengthwise * crosswise * (1 + 0.2 * scratches)
         grain = 0.9 * self.tooth[window] + 0.4 * self.rng.standard_normal(along.shape, np.float32)
-        caught = smoothstep(-0.9, 0.9, grain + 4.2 * force - 2.3) * smoothstep(0, 0.2, force)
+        caught = smoothstep(-1.3, 1.3, grain + 3.9 * force - 2.15) * smoothstep(0, 0.2, force)
         self.chalk[window] += 0.92 * caught[..., None] * (colour - self.chalk[window])
 
     def photograph(self) -> Picture:
-        return self.chalk * (1 + 0.035 * raking_light(self.tooth))[..., None]
+        # The deepest hollows never fill.
+        hollows = 0.24 * smoothstep(-0.7, -2.2, self.tooth + 0.3 * noise(self.rng, 50))
+        chalk = self.chalk + hollows[..., None] * (self.bare - self.chalk)
+        return chalk * (1 + 0.07 * raking_light(self.tooth))[..., None]
 
     def _rub_in(self, passage: Passage) -> None:
-        mask = blur(passage.mask.astype(np.float32), 3)
-        self.chalk += 0.7 * mask[..., None] * (self.bare - self.chalk)
-        cover = mask * smoothstep(-2.4, 0.8, 0.7 * self.tooth + 0.7 * fractal(self.rng, 70))
-        colour = ramp(colours(passage.palette), blur(passage.tone, 3))
+        combing = self._combing(passage)
+        soft = blur(passage.mask.astype(np.float32), 5)
+        mask = smoothstep(0.3, 0.85, soft + 0.16 * combing + 0.12 * self.tooth) * smoothstep(0.05, 0.3, soft)
+        self.chalk += 0.6 * mask[..., None] * (self.bare - self.chalk)
+        cover = mask * smoothstep(-3.2, 1.4, 0.7 * self.tooth + 0.6 * combing + 0.25 * fractal(self.rng, 70))
+        colour = ramp(colours(passage.palette), blur(passage.tone, 3) + 0.04 * combing)
         self.chalk += 0.9 * cover[..., None] * (colour - self.chalk)
 
+    def _combing(self, passage: Passage) -> Field:
+        """The streaks that rubbing leaves along the passage's strokes."""
+        combing = np.zeros_like(self.tooth)
+        for stroke in passage.strokes(self.rng, 1.0, scale=2):
+            window, along, across = stroke.footprint()
+            touched = (np.abs(along) < 0.7 * stroke.length) & (np.abs(across) < stroke.width)
+            combing[window] = np.where(touched, streaks(self.rng, self.scratches, along, across), combing[window])
+        return combing
+
     def _smudge(self, passage: Passage) -> None:
-        rubbed = blur(passage.mask.astype(np.float32), 3) * smoothstep(-0.4, 1.2, noise(self.rng, 90))
-        self.chalk += 0.75 * rubbed[..., None] * (blur(self.chalk, 3) - self.chalk)
+        rubbed = blur(passage.mask.astype(np.float32), 6) ** 4 * smoothstep(-0.4, 1.2, noise(self.rng, 90))
+        self.chalk += 0.6 * rubbed[..., None] * (blur(self.chalk, 3) - self.chalk)
 
     def _hatch(self, first: Stroke, passage: Passage) -> None:
         """A run of near-parallel strokes with one stick."""
         rng = self.rng
-        colour, pressure = passage.colour(rng, first, 0.12), rng.uniform(0.5, 0.9)
+        colour, pressure = passage.colour(rng, first, 0.14), rng.uniform(0.5, 0.9)
         stroke = first
         for _ in range(rng.integers(3, 8)):
             self.draw(stroke, colour, pressure * rng.uniform(0.8, 1.15))

@@ -1,11 +1,12 @@
-"""Watercolour on cold-press paper, after Curtis et al. 1997: glazes add up in optical density."""
+"""Watercolour on cold-press paper: transparent glazes that add up in optical density."""
 
 from collections.abc import Iterable
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
-from .fields import Field, Picture, X, blur, colours, fractal, noise, raking_light, ramp, smoothstep
+from .fields import Field, Picture, X, Y, blur, colours, fractal, noise, raking_light, ramp, smoothstep
 from .strokes import Stroke
 
 
@@ -19,19 +20,23 @@ class Sheet:
     def wash(self, shape: Field, pigments: str, strength: Field | float, *, dry: float = 0.2, blooms: int = 0) -> None:
         """Flood a shape with pigments that mingle while wet. The drier the brush, the more hollows it skips."""
         rng = self.rng
-        wobble = 0.085 * fractal(rng, 18, octaves=3, falloff=0.65) + 0.035 * self.tooth
-        reach = blur(shape.astype(np.float32), 1.8)
+        wobble = 0.085 * fractal(rng, 18, octaves=3, falloff=0.65) + 0.06 * self.tooth
+        drift_x, drift_y = (1.5 * fractal(rng, 26, octaves=3, falloff=0.6) for _ in range(2))
+        spread = cv2.remap(
+            shape.astype(np.float32), X + drift_x, Y + drift_y, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT
+        )
+        reach = blur(spread, 1.8)
         wet = smoothstep(0.42, 0.58, reach + wobble) * (reach > 0.1)
-        starved = dry * (1.3 + 1.1 * fractal(rng, 45, 2.5, 3) + 3 * (1 - blur(wet, 5)))
-        wet *= smoothstep(-0.3, 0.3, self.tooth + 3.3 - 2 * starved)
+        starved = dry * (1.3 + 1.1 * fractal(rng, 45, 2.5, 3) + 3.6 * (1 - blur(wet, 5)))
+        wet *= smoothstep(-0.3, 0.3, self.tooth + 3.5 - 2 * starved)
 
         # As a puddle dries, pigment is carried to its rim.
-        rim = 1.5 * (1 - blur(wet, 1.3)) + 0.55 * (1 - blur(wet, 5))
+        rim = 2.0 * (1 - blur(wet, 1.3)) + 0.7 * (1 - blur(wet, 5))
         pooling = np.exp(0.2 * fractal(rng, 85, 1.4, 5)) + rim * np.clip(0.95 + 0.5 * noise(rng, 60), 0, 2)
         for _ in range(blooms):
             pooling *= self._bloom(wet)
         # Where clean water touched the rim, the edge is lost.
-        lost = smoothstep(0.6, 1.5, noise(rng, 110))
+        lost = smoothstep(0.35, 1.3, noise(rng, 80))
         amount = wet * pooling
         self._settle((amount + lost * (blur(amount, 6) - amount)) * strength, pigments)
 
@@ -40,13 +45,13 @@ class Sheet:
         self._settle(amount * np.exp(0.25 * fractal(self.rng, 40, octaves=5, falloff=0.65)), pigments)
 
     def photograph(self) -> Picture:
-        paper = colours("f8f3e6")[0] * (1 + 0.05 * raking_light(0.8 * self.tooth))[..., None]
-        return paper * (0.04 + 0.96 * np.exp(-self.density))
+        paper = colours("f8f3e6")[0] * (1 + 0.06 * raking_light(0.8 * self.tooth))[..., None]
+        return paper * (0.07 + 0.93 * np.exp(-0.85 * self.density))
 
     def _settle(self, amount: Field, pigments: str) -> None:
         rng = self.rng
         grains = -0.8 * self.tooth + 0.55 * noise(rng, 2.2)
-        granulation = np.exp(np.clip(0.10 + 0.045 * noise(rng, 120), 0.02, 0.2) * grains)
+        granulation = np.exp(np.clip(0.125 + 0.05 * noise(rng, 120), 0.04, 0.22) * grains)
         absorption = ramp(-np.log(colours(pigments)), 0.5 + 0.3 * fractal(rng, 100, 1.3) + 0.03 * grains)
         self.density += (amount * granulation)[..., None] * absorption
 
@@ -55,11 +60,10 @@ class Sheet:
         rng = self.rng
         rows, cols = np.nonzero(wet > 0.5)
         pick, radius = rng.integers(len(rows)), rng.uniform(28, 75)
-        row, col = np.ogrid[: wet.shape[0], : wet.shape[1]]
-        distance = np.hypot((col - cols[pick]) / 1.4, row - rows[pick]).astype(np.float32)
+        distance = np.hypot((X - int(cols[pick])) / 1.4, Y - int(rows[pick]))
         beyond = distance - radius + 9 * noise(rng, 55) - 6 * np.abs(fractal(rng, 20, octaves=3))
         inside = smoothstep(1.2, -1.2, beyond)
-        frill = 0.42 * (1 - inside) * np.exp(-np.abs(beyond) / 5) - 0.4 * inside * np.exp(-np.abs(beyond) / radius)
+        frill = 0.6 * (1 - inside) * np.exp(-np.abs(beyond) / 5) - 0.5 * inside * np.exp(-np.abs(beyond) / radius)
         return 1 + frill * smoothstep(-1.2, 0.6, noise(rng, 90))
 
 
