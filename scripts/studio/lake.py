@@ -72,7 +72,7 @@ def _mountains(rng: Generator, sheet: Sheet, behind: Field) -> None:
 
 
 def _water(rng: Generator, sheet: Sheet, behind: Field) -> None:
-    lake = behind & (Y > SHORE + 1.5 + 2.5 * noise(rng, 30, 3))
+    lake = behind & (SHORE + 1.5 + 2.5 * noise(rng, 30, 3) < Y)
     water = lake * (1 - _touches(rng, lake, 34, 110, 4.5, 0, 0.015))
     sheet.wash(water, "8cc0d0 90acd8", 0.35 + 0.5 * smoothstep(SHORE, 800, Y), dry=0.45, blooms=3)
     reflection = smoothstep(95, 0, Y - SHORE - 22 * noise(rng, 130, 0.15))
