@@ -13,9 +13,8 @@ from vidstyle.faces.sighting import Detector, Sighting
 from vidstyle.faces.square import Square, crop
 from vidstyle.frame import Frame
 
-CANDIDATE = 0.45  # a score worth a second look
-CONFIRMED = 0.7  # at the second look, a new face
-CERTAIN = 0.85  # at the first look, a new face
+CANDIDATE = 0.48  # a score worth a second look
+CERTAIN = 0.87  # a score that settles it, at either look
 STILL_THERE = 0.5  # at the second look, a known face
 BLANK = 2.0  # a window whose luma deviates less holds nothing
 
@@ -39,26 +38,28 @@ def _load() -> Detector:
         return Cascade()
 
 
-def discover(frame: Frame, windows: Sequence[Square], known: Iterable[Square]) -> tuple[list[Sighting], int]:
-    """The new faces in these windows, and how many looks it took to find them."""
+def discover(
+    frame: Frame, windows: Sequence[Square], known: Iterable[Square], least_score: float
+) -> tuple[list[Sighting], int]:
+    """The new faces in these windows whose two looks average `least_score`, and how many looks were spent."""
     windows = [window for window in windows if crop(frame, window, 32)[..., 0].std() > BLANK]
     candidates = [seen for window in windows for seen in detector().detect(frame, window) if seen.score >= CANDIDATE]
-    judged = list(known)
+    taken = list(known)
     faces, looks = [], len(windows)
     doubts_left = len(windows) // 2 + 1  # bounds the cost of a picture full of things that resemble faces
     for candidate in sorted(candidates, key=lambda seen: -seen.score):
         if doubts_left == 0:
             break
-        if any(candidate.square.coincides(square) for square in judged):
+        if any(candidate.square.coincides(square) for square in taken):
             continue
         if candidate.score >= CERTAIN:
             face: Sighting | None = candidate
         else:
-            face = _look_again(frame, candidate.square, CONFIRMED)
+            face = _look_again(frame, candidate.square, min(2 * least_score - candidate.score, CERTAIN))
             looks += 1
         if face:
             faces.append(face)
-            judged.append(face.square)
+            taken.append(face.square)
         else:
             doubts_left -= 1
     return faces, looks
@@ -81,7 +82,7 @@ def _look_again(frame: Frame, face: Square, least_score: float) -> Sighting | No
         for seen in detector().second_look(frame, face)
         if seen.score >= least_score and _is_same(seen.square, face)
     ]
-    return min(matches, key=lambda seen: abs(seen.square.centre - face.centre), default=None)
+    return max(matches, key=lambda seen: seen.score, default=None)
 
 
 def _is_same(seen: Square, expected: Square) -> bool:

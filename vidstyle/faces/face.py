@@ -1,6 +1,5 @@
 """One face through time: carried by the flow, corrected by sightings, faded in and out."""
 
-import math
 from dataclasses import dataclass, replace
 
 import cv2
@@ -16,7 +15,9 @@ MAP_SIDE = 64
 MAP_VIEW = 2.2  # face sizes across a map
 SKIN_REACH = 0.2  # face sizes beyond the outline
 BORDER = 0.25  # face sizes across the blending region of eq. 15
-SETTLE = 0.1  # seconds; the time constant of a correction
+# Time constants of a correction to each map, in seconds. Skin is noisy, and would make the border shimmer.
+SETTLE = np.array([0.12, 0.4, 0.06], np.float32)
+CORE, SKIN, FEATURES = range(3)
 FADE_IN = 0.2  # seconds
 HOLD = 1.0  # seconds that a lost face stays at full weight
 FADE_OUT = 0.4  # seconds
@@ -42,7 +43,7 @@ class Face:
 
     square: Square
     core: Mask  # inside the outline
-    aim: Floats  # (side, side, 2): weight and features as last measured
+    aim: Floats  # (side, side, 3), as last measured: eq. 15 around the core and around the skin, and the features
     shown: Floats  # the same, on their way to the aim
     landmarks: Points | None  # in the square's units
     opacity: float
@@ -56,10 +57,9 @@ class Face:
     def region(self) -> Region:
         view = self.square.scaled(MAP_VIEW)
         maps = resample(self.shown, view, view.upright())
-        left, top, right, bottom = as_xy(view.upright().to_frame(np.array([0, 1 + 1j]))).ravel().tolist()
         landmarks = None if self.landmarks is None else as_xy(self.square.to_frame(self.landmarks))
-        weight = maps[..., 0] * _VIGNETTE * self.opacity
-        return Region((left, top, right, bottom), weight, maps[..., 1].copy(), landmarks)
+        weight = np.maximum(maps[..., CORE], maps[..., SKIN]) * _VIGNETTE * self.opacity
+        return Region(view.box, weight, maps[..., FEATURES].copy(), landmarks)
 
 
 def meet(frame: Frame, seen: Sighting, opacity: float) -> Face:
@@ -92,7 +92,7 @@ def correct(face: Face, frame: Frame, seen: Sighting | None) -> Face:
     """Aim at the sighting, or without one at the skin around the carried core. What is shown does not change yet."""
     view = face.square.scaled(MAP_VIEW)
     if seen is None:
-        aim = _measure(frame, view, face.core, face.aim[..., 1])
+        aim = _measure(frame, view, face.core, face.aim[..., FEATURES])
         return replace(face, aim=aim, landmarks=None, unchecked=0, lost_for=face.lost_for or 0.0)
     return replace(meet(frame, seen, face.opacity), shown=resample(face.shown, view, seen.square.scaled(MAP_VIEW)))
 
@@ -101,13 +101,14 @@ def ease(face: Face, elapsed: float) -> Face:
     """Let time pass: corrections settle and fades go on."""
     lost_for = None if face.lost_for is None else face.lost_for + elapsed
     fade = -elapsed / FADE_OUT if lost_for and lost_for > HOLD else elapsed / FADE_IN
-    shown = face.aim + (face.shown - face.aim) * math.exp(-elapsed / SETTLE)
+    shown = face.aim + (face.shown - face.aim) * np.exp(-np.float32(elapsed) / SETTLE)
     return replace(face, shown=shown, opacity=min(max(face.opacity + fade, 0), 1), lost_for=lost_for)
 
 
 def _measure(frame: Frame, view: Square, core: Mask, features: Floats) -> Floats:
     region = whole_face(crop(frame, view, MAP_SIDE), core, features > 0.5, SKIN_REACH * _FACE_PIXELS)
-    return np.dstack([border_weight(region, BORDER * _FACE_PIXELS), features])
+    band = BORDER * _FACE_PIXELS
+    return np.dstack([border_weight(core, band), border_weight(region, band), features])
 
 
 def _draw(shapes: tuple[Points, ...], view: Square) -> Floats:
@@ -116,4 +117,4 @@ def _draw(shapes: tuple[Points, ...], view: Square) -> Floats:
     canvas = np.zeros((side, side), np.uint8)
     for shape in shapes:
         cv2.fillConvexPoly(canvas, cv2.convexHull(as_xy(view.from_frame(shape) * side).astype(np.int32)), 255)
-    return cv2.resize(canvas, (MAP_SIDE, MAP_SIDE), interpolation=cv2.INTER_AREA).astype(np.float32) / 255
+    return cv2.resize(canvas, (MAP_SIDE, MAP_SIDE), interpolation=cv2.INTER_AREA).astype(np.float32) / np.float32(255)

@@ -1,5 +1,6 @@
 """mediapipe's face landmarker, and the detector inside its model run alone, which is cheaper and sees profiles."""
 
+import atexit
 import os
 import sys
 import zipfile
@@ -62,6 +63,8 @@ class Networks:
                     self._run(task, np.zeros((DETECTOR_SIDE, DETECTOR_SIDE, 3), np.uint8))
         except (RuntimeError, ValueError, zipfile.BadZipFile) as error:
             raise VidstyleError(f"the face model {model} is damaged") from error
+        for task in (self._detector, self._landmarker):  # closing themselves during shutdown prints a traceback
+            atexit.register(setattr, task, "_handle", None)
 
     def detect(self, frame: Frame, window: Square) -> list[Sighting]:
         sightings = []

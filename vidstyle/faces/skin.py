@@ -10,7 +10,8 @@ from vidstyle.faces.blend import Mask, distance_to
 from vidstyle.faces.square import Picture
 
 NOISE = 2.0  # variance added to each channel, without which grey film has a singular covariance
-DEVIATIONS = 3.0  # the threshold on eq. 12, as a Mahalanobis distance
+DEVIATIONS = 2.5  # the threshold on eq. 12, as a Mahalanobis distance
+WALL_SHARE = 0.25  # of the surroundings beyond reach
 LEAST_SAMPLES = 16
 
 
@@ -42,14 +43,15 @@ def whole_face(picture: Picture, core: Mask, features: Mask, reach: float) -> Ma
     samples = picture[core & ~features]
     if len(samples) < LEAST_SAMPLES:
         return core
-    skin = Skin.train(samples).matches(picture)
+    typical = samples[Skin.train(samples).matches(samples)]  # without the hair and background inside the outline
+    skin = Skin.train(typical).matches(picture)
     near = distance_to(core) <= reach
 
     # Skin colour that carries on beyond reach is a wall.
     def spread(mask: Mask) -> NDArray:
         return cv2.GaussianBlur(mask.astype(np.float32), (0, 0), reach / 2)
 
-    wall = spread(skin & ~near) > 0.5 * spread(~near)
+    wall = spread(skin & ~near) > WALL_SHARE * spread(~near)
     _, parts = cv2.connectedComponents((core | (skin & near & ~wall)).astype(np.uint8), connectivity=4)
     joined = (parts == parts[core][0]).astype(np.uint8)
     return core | (cv2.medianBlur(joined, 5) > 0)

@@ -24,6 +24,12 @@ class Square:
     def size(self) -> float:
         return abs(self.side)
 
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom, were it upright."""
+        x, y, half = self.centre.real, self.centre.imag, self.size / 2
+        return x - half, y - half, x + half, y + half
+
     def scaled(self, factor: float) -> "Square":
         return Square(self.centre, self.side * factor)
 
