@@ -1,3 +1,21 @@
 """Repaint a video in the style of any one painting."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from vidstyle.errors import VidstyleError
+from vidstyle.options import Options
+
+if TYPE_CHECKING:
+    from vidstyle.api import Report, Style, stylize, stylize_image, stylize_video
+
 __version__ = "0.1.0"
+__all__ = ["Options", "Report", "Style", "VidstyleError", "stylize", "stylize_image", "stylize_video"]
+
+
+def __getattr__(name: str) -> Any:
+    """Load the API on first use, so that `--help` does not wait for numpy, OpenCV and numba."""
+    if name not in __all__:
+        raise AttributeError(f"module 'vidstyle' has no attribute {name!r}")
+    import_module("vidstyle.media")  # first, for its message about missing system libraries
+    return getattr(import_module("vidstyle.api"), name)

@@ -1,11 +1,29 @@
 """Every setting of a job, under the name it has on the command line."""
 
+import math
+import re
 from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Integral, Real
+from os import PathLike
 from typing import Literal
+
+from vidstyle.errors import VidstyleError
+
+FileName = str | PathLike[str]
+Size = int | str | tuple[int, int]
+
+PRESETS = ("default", "paper")
+TEMPLATES = ("watercolor", "oil", "pastel")
+NUMBERED_FPS = Fraction(24)  # for pictures, which have no rate of their own
+
+_RANGES = {"strength": (0, 1), "stroke_size": (0.1, 10), "palette": (0, 1), "keep_faces": (0, 1)}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Options:
+    """The settings of a job, checked when made. docs/usage.md describes each."""
+
     strength: float = 1.0
     stroke_size: float = 1.0
     palette: float = 0.0
@@ -13,3 +31,75 @@ class Options:
     keep_faces: float = 0.6
     fast: bool = False
     seed: int = 0
+    pair: FileName | None = None
+    mask: FileName | None = None
+
+    start: float | Fraction | str | None = None
+    end: float | Fraction | str | None = None
+    size: Size | None = None
+    fps: float | Fraction | str | None = None
+    codec: str | None = None
+    crf: int | None = None
+
+    compare: bool = False
+    explain: FileName | None = None
+    report: FileName | None = None
+    overwrite: bool = False
+    quiet: bool = False
+
+    def __post_init__(self) -> None:
+        for name, (low, high) in _RANGES.items():
+            _check_number(name, getattr(self, name), low, high)
+        _check_number("seed", self.seed, 0, 2**32 - 1, whole=True)
+        if self.crf is not None:
+            _check_number("crf", self.crf, 0, 63, whole=True)
+        if self.preset not in PRESETS:
+            raise VidstyleError(f"--preset must be {' or '.join(PRESETS)}, not {self.preset!r}")
+        start, end = self.span
+        if end is not None and end <= start:
+            raise VidstyleError(f"--end ({self.end}) must come after --start ({self.start or 0})")
+        if self.rate is not None:
+            _check_number("fps", self.rate, 0.001, 1000)
+        fitted(1, 1, self.size)
+
+    @property
+    def span(self) -> tuple[Fraction, Fraction | None]:
+        """`start` and `end` in seconds."""
+        return _seconds("start", self.start or 0), None if self.end is None else _seconds("end", self.end)
+
+    @property
+    def rate(self) -> Fraction | None:
+        """`fps` as an exact ratio."""
+        try:
+            return None if self.fps is None else Fraction(str(self.fps))
+        except (ValueError, ZeroDivisionError):
+            raise VidstyleError(f"--fps must be a rate such as 24, 0.5 or 30000/1001, not {self.fps!r}") from None
+
+
+def fitted(width: int, height: int, size: Size | None) -> tuple[int, int]:
+    """The width and height of a picture scaled to `size`, keeping its shape."""
+    if size is None:
+        return width, height
+    text = "x".join(map(str, size)) if isinstance(size, tuple) else str(size).lower()
+    match = re.fullmatch(r"([1-9]\d{0,4})p?|([1-9]\d{0,4})?x([1-9]\d{0,4})?", text)
+    if not match or not any(match.groups()):
+        raise VidstyleError(f"--size must look like 1280x720, 1280x, x720 or 720p, not {size!r}")
+    sides = (min(width, height), width, height)
+    scale = min(int(wanted) / side for wanted, side in zip(match.groups(), sides, strict=True) if wanted)
+    return max(1, round(width * scale)), max(1, round(height * scale))
+
+
+def _check_number(name: str, value: object, low: float, high: float, whole: bool = False) -> None:
+    number = float(value) if isinstance(value, Integral if whole else Real) else math.nan  # type: ignore[arg-type]
+    if not low <= number <= high:
+        kind = "a whole number" if whole else "a number"
+        shown = repr(value) if isinstance(value, str) else value
+        raise VidstyleError(f"--{name.replace('_', '-')} must be {kind} from {low} to {high}, not {shown}")
+
+
+def _seconds(name: str, value: float | Fraction | str) -> Fraction:
+    if isinstance(value, Real) and 0 <= float(value) < math.inf:
+        return Fraction(str(value))
+    if not re.fullmatch(r"(\d+:){0,2}(\d+\.?\d*|\.\d+)", str(value)):
+        raise VidstyleError(f"--{name} must be a time such as 83.5 or 1:23.5, not {value!r}")
+    return sum((Fraction(part) * 60**place for place, part in enumerate(reversed(str(value).split(":")))), Fraction(0))

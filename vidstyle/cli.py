@@ -1,0 +1,101 @@
+"""The command line: options in, one call, messages out."""
+
+import argparse
+import logging
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import vidstyle
+from vidstyle.errors import VidstyleError
+from vidstyle.options import PRESETS, TEMPLATES, Options
+
+EXAMPLES = """examples:
+  vidstyle in.mp4 out.mp4 --template watercolor.png
+  vidstyle photo.jpg painted.png --template oil
+  vidstyle frames/%04d.png out.mp4 --template pastel
+  vidstyle in.mp4 stills/%04d.png --template oil --fps 1"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        _say(f"{message} (see vidstyle --help)")
+        self.exit(2)
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        from tqdm import tqdm
+
+        with tqdm.external_write_mode(sys.stderr):
+            _say(record.getMessage())
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="vidstyle",
+        usage="vidstyle INPUT OUTPUT --template FILE|NAME [options]",
+        description=vidstyle.__doc__,
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        argument_default=argparse.SUPPRESS,  # the defaults are those of Options
+    )
+    usual = Options()
+    add = parser.add_argument
+    add("source", metavar="INPUT", help="a video, a picture, or numbered frames")
+    add("target", metavar="OUTPUT", help=".mp4, .mov, .mkv, .webm, .gif, a picture, or numbered frames")
+    add("-t", "--template", required=True, metavar="FILE|NAME", help=f"a painting, or one of {', '.join(TEMPLATES)}")
+    add("--version", action="version", version=f"vidstyle {vidstyle.__version__}")
+
+    add = parser.add_argument_group("the look").add_argument
+    add("--strength", type=float, metavar="0..1", help=f"how much paint (default {usual.strength:g})")
+    add("--stroke-size", type=float, metavar="N", help=f"larger or smaller strokes (default {usual.stroke_size:g})")
+    add("--palette", type=float, metavar="0..1", help=f"move toward the painting's colours (default {usual.palette:g})")
+    add("--keep-faces", type=float, metavar="0..1", help=f"keep faces clear; 0 is off (default {usual.keep_faces:g})")
+    add("--mask", metavar="FILE", help="a picture or video: white is painted, black is left alone")
+    add("--preset", choices=PRESETS, help="'paper' is the method as published")
+    add("--fast", action="store_true", help="a quick approximation, by vector quantisation")
+    add("--pair", metavar="PHOTO", help="the template's unpainted twin, for --fast")
+    add("--seed", type=int, metavar="N", help=f"another seed gives other strokes (default {usual.seed})")
+
+    add = parser.add_argument_group("the output").add_argument
+    add("--start", metavar="TIME", help="begin here: seconds, or 1:23.5")
+    add("--end", metavar="TIME", help="stop here")
+    add("--size", metavar="WxH", help="scale to fit before painting: 1280x720, 1280x, x720 or 720p")
+    add("--fps", metavar="RATE", help="frames per second (default: the input's; 24 for numbered frames)")
+    add("--codec", metavar="NAME", help="h264, hevc, av1, vp9, prores or ffv1 (lossless); default by extension")
+    add("--crf", type=int, metavar="N", help="quality: lower is better and larger (default 20 for h264)")
+    add("--overwrite", action="store_true", help="replace an existing output")
+
+    add = parser.add_argument_group("looking inside").add_argument
+    add("--compare", action="store_true", help="put source and result side by side")
+    add("--explain", metavar="DIR", help="save the stages of the method as pictures")
+    add("--report", metavar="FILE", help="save frames, reuse, cuts and time per stage as JSON")
+    add("-q", "--quiet", action="store_true", help="print nothing but errors")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    settings = vars(build_parser().parse_args(arguments))
+    source, target, template = (settings.pop(name) for name in ("source", "target", "template"))
+    log = logging.getLogger("vidstyle")
+    log.handlers, log.propagate = [logging.NullHandler() if "quiet" in settings else _Notices()], False
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
+    try:
+        options = Options(**settings)
+        vidstyle.stylize_video(source, target, template, options)
+    except (VidstyleError, OSError) as error:
+        _say(str(error))
+        return 1
+    except MemoryError:
+        _say("out of memory; a smaller --size needs less")
+        return 1
+    except KeyboardInterrupt:
+        _say("interrupted")
+        return 130
+    return 0
+
+
+def _say(message: str) -> None:
+    print("vidstyle:", *message.splitlines(), file=sys.stderr)

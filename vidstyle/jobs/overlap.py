@@ -1,0 +1,62 @@
+"""Decoding ahead of the painting and encoding behind it, each on one thread with a short queue."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from time import perf_counter
+from typing import Any
+
+from vidstyle.frame import Frame
+from vidstyle.jobs.report import Report
+
+DEPTH = 3  # frames waiting in each queue
+
+
+class Worker:
+    """One background thread, whose time is booked to a stage and whose errors reach the caller."""
+
+    def __init__(self, stage: str, report: Report) -> None:
+        self._stage, self._report = stage, report
+        self._thread = ThreadPoolExecutor(1, stage)
+        self._queue: deque[Future[Any]] = deque()
+
+    def ahead(self, frames: Iterator[Frame]) -> Iterator[Frame]:
+        """Yield `frames`, fetching the next few meanwhile."""
+        while True:
+            while len(self._queue) < DEPTH:
+                self._submit(next, frames, None)
+            if (frame := self._queue.popleft().result()) is None:
+                return
+            yield frame
+
+    def behind(self, write: Callable[[Frame], None], frames: Iterator[Frame]) -> None:
+        """Write every frame, while the next few are made."""
+        for frame in frames:
+            self._submit(write, frame)
+            if len(self._queue) > DEPTH:
+                self._queue.popleft().result()
+        while self._queue:
+            self._queue.popleft().result()
+
+    def stop(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+
+    def _submit(self, function: Callable[..., Any], *arguments: Any) -> None:
+        def timed() -> Any:
+            began = perf_counter()
+            result = function(*arguments)
+            self._report.spend(self._stage, perf_counter() - began)
+            return result
+
+        self._queue.append(self._thread.submit(timed))
+
+
+@contextmanager
+def worker(stage: str, report: Report) -> Iterator[Worker]:
+    """A worker that has stopped by the end of the block, so that its file can be closed safely."""
+    started = Worker(stage, report)
+    try:
+        yield started
+    finally:
+        started.stop()

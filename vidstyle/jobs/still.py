@@ -1,0 +1,68 @@
+"""Painting RGB pictures: arrays, and a still from file to file."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+
+from vidstyle.errors import VidstyleError
+from vidstyle.frame import Frame
+from vidstyle.jobs.mask import open_mask
+from vidstyle.jobs.paint import announce_compiling, paint
+from vidstyle.jobs.report import Report
+from vidstyle.jobs.template import Style, Template, as_style
+from vidstyle.media.colour import Pixels, as_pixels, from_rgb, to_rgb
+from vidstyle.media.limits import check_still_size
+from vidstyle.media.planes import resized
+from vidstyle.media.staging import check_target, staged
+from vidstyle.media.stills import check_fits, date_taken, read_picture, write_picture
+from vidstyle.options import NUMBERED_FPS, Options, fitted
+
+
+def paint_still(source: Path, target: Path, template: Template, options: Options, inputs: Sequence[Path]) -> Report:
+    began, report = perf_counter(), Report()
+    for name in ("start", "end", "fps", "codec", "crf"):
+        if getattr(options, name) is not None:
+            raise VidstyleError(f"--{name} is for video, and {target} is one picture; for frames, write %04d.png")
+    check_target(target, inputs, options.overwrite)
+    pixels = read_picture(source)
+    width, height = fitted(pixels.shape[1], pixels.shape[0], options.size)
+    check_fits(target, width * (1 + options.compare), height)
+    with staged(target) as stage:
+        announce_compiling(options)
+        (painted,) = paint_arrays([pixels], as_style(template, options), options, report)
+        write_picture(stage.path, painted, date_taken(source))
+        stage.publish(options.overwrite)
+    report.spend("total", perf_counter() - began)
+    return report
+
+
+def paint_arrays(arrays: Iterable[Pixels], style: Style, options: Options, report: Report) -> Iterator[Pixels]:
+    """Paint RGB arrays as consecutive frames. Pixels that the paint leaves alone come back exactly."""
+    waiting: deque[tuple[Pixels, Frame]] = deque()
+
+    def frames() -> Iterator[Frame]:
+        for index, array in enumerate(arrays):
+            pixels = as_pixels(array)
+            width, height = fitted(pixels.shape[1], pixels.shape[0], options.size)
+            check_still_size("the picture", width, height)
+            pixels = resized(pixels, (height, width))
+            frame = from_rgb(pixels, index / (options.rate or NUMBERED_FPS))
+            waiting.append((pixels, frame))
+            yield frame
+
+    with open_mask(options) as mask:
+        for painted in paint(frames(), style, options, report, mask):
+            yield _with_untouched_pixels(painted, *waiting.popleft())
+
+
+def _with_untouched_pixels(painted: Frame, pixels: Pixels, source: Frame) -> Pixels:
+    """8-bit YCbCr cannot hold every RGB colour, so take the original wherever the planes did not change."""
+    result, width = to_rgb(painted), pixels.shape[1]
+    for left in range(0, result.shape[1], width):  # twice under --compare
+        half = np.s_[:, left : left + width]
+        same = (painted.y[half] == source.y) & (painted.cb[half] == source.cb) & (painted.cr[half] == source.cr)
+        np.copyto(result[half], pixels, where=same[..., None])
+    return result

@@ -1,0 +1,82 @@
+"""What every source of frames offers, whether it is a video file or numbered pictures."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil
+from pathlib import Path
+
+from vidstyle.frame import Frame
+from vidstyle.media.timing import at_steady_rate
+from vidstyle.options import Size
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Request:
+    """Which frames to read, and how. Times count from the start of the file, as in a player."""
+
+    start: Fraction = Fraction(0)
+    end: Fraction | None = None
+    size: Size | None = None
+    rate: Fraction | None = None  # drop and repeat frames to make this steady rate
+    fastest: Fraction | None = None  # the same, but only for a faster source
+    wide_gamut: bool = False  # the output can name its primaries, so wide ones need not be narrowed
+    hold: bool = False  # a start past the end gives the last frame
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Shape:
+    """What all frames of a clip have in common."""
+
+    width: int
+    height: int
+    rate: Fraction  # typical; each frame has its own time
+    alpha: bool = False
+    full_chroma: bool = False
+    primaries: int = 1  # ITU-T H.273; 1 is BT.709
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class OtherTracks:
+    """Where a clip's sound, subtitles and chapters are, on the clock of their file."""
+
+    path: Path
+    origin: Fraction  # becomes time zero
+    end: Fraction | None
+
+
+class Clip(ABC):
+    """Frames of one shape in order of time, to be read once."""
+
+    shape: Shape
+    others: OtherTracks | None = None
+    duration: Fraction | None = None  # of the requested part, going by the header
+    end = Fraction(0)  # when the last frame read so far leaves the screen
+    _steady: Fraction | None = None
+
+    @abstractmethod
+    def _read(self) -> Iterator[Frame]: ...
+
+    @property
+    def damage(self) -> str | None:
+        """What has been found lost so far, as a sentence that starts with the file's name."""
+        return None
+
+    @property
+    def expected_frames(self) -> int | None:
+        return ceil(self.duration * self.shape.rate - Fraction(1, 2)) if self.duration else None
+
+    def frames(self) -> Iterator[Frame]:
+        if self._steady is None:
+            return self._read()
+        return at_steady_rate(self._read(), self._steady, lambda: self.end)
+
+    def close(self) -> None:  # noqa: B027
+        """Let go of the file."""
+
+    def __enter__(self) -> "Clip":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

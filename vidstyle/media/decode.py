@@ -1,0 +1,132 @@
+"""A video file's pictures as its decoder gives them, with usable times, from any moment on."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import av
+from av.video.codeccontext import VideoCodecContext
+
+from vidstyle.errors import VidstyleError
+from vidstyle.media.demux import DECODER_OPTIONS, Packets, is_broadcast, open_input, picture_track, seconds, stamp_of
+from vidstyle.media.limits import check_video_size
+from vidstyle.media.timing import Clock, measured_rate
+
+SAMPLE = 24  # packets looked at to measure the rate
+LAST_MOMENT = 1  # seconds at the end of an unclosed recording in which a fault is just the recording stopping
+
+Timed = tuple[Fraction, av.VideoFrame]
+_ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # FFmpeg's own ignore the alpha
+
+
+class Decoder:
+    """Times here are on the file's own clock."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._codec: VideoCodecContext | None = None
+        self._open()
+        sample = list(islice(self._unread, SAMPLE))
+        self._unread = chain(sample, self._unread)
+        stamps = [stamp for packet in sample if (stamp := stamp_of(packet)) is not None]
+        self.rate, self._stamped = measured_rate(stamps, Fraction(self.track.guessed_rate or 0))
+        self.begins = Fraction(self._container.start_time or 0, av.time_base) if self._stamped else Fraction(0)
+        length = self._container.duration if self._stamped else None
+        self.duration = seconds(self.track.duration, self.track.time_base) or Fraction(length or 0, av.time_base)
+        self._finished = False
+
+    def frames(self, start: Fraction | None = None) -> Iterator[Timed]:
+        """Every frame that can be decoded, from a key frame at or before `start`."""
+        sought = start is not None and self._stamped and self._seek(start)
+        broadcast = is_broadcast(self._container)
+        clock, settled = Clock(broadcast, self.begins), not (sought or broadcast)
+        codec = self._codec = self._make_codec()
+        for packet in chain(self._unread, [None]):
+            try:
+                decoded = codec.decode(packet)
+            except av.FFmpegError:
+                decoded = []
+                if settled:  # entering a stream midway, the first packets lack what they refer to
+                    self._packets.faults.append(self._packets.reached)
+            for frame in decoded:
+                stamp = seconds(frame.best_effort_timestamp, self.track.time_base) if self._stamped else None
+                time, settled = clock.place(stamp, self.duration_of(frame)), True
+                if frame.is_corrupt:
+                    self._packets.faults.append(time)
+                yield time, frame
+        self._finished = True
+
+    def duration_of(self, frame: av.VideoFrame) -> Fraction:
+        stated = seconds(frame.duration, self.track.time_base) if self._stamped else None
+        return stated if stated and stated * self.rate > Fraction(1, 4) else 1 / self.rate
+
+    def damage(self, end: Fraction | None) -> str | None:
+        """What was lost, of the part that was wanted."""
+        packets, promised = self._packets, self._packets.promised
+        reached = float(packets.reached - self.begins)
+        if self._finished and packets.is_cut_short() and (end is None or packets.reached < end):
+            return f"{self.path} is cut short: it stops at {reached:.2f} s of {float(promised or 0):.2f} s"
+        if promised is None and self._finished and not is_broadcast(self._container):
+            end = packets.reached - LAST_MOMENT
+        faults = [float(time - self.begins) for time in packets.faults if end is None or time < end]
+        if not faults:
+            return None
+        first, last = f"{max(0, min(faults)):.1f}", f"{max(0, *faults):.1f}"
+        where = f"near {first} s" if first == last else f"between {first} s and {last} s"
+        return f"{self.path} is damaged: frames are lost or broken {where}"
+
+    def close(self) -> None:
+        if self._codec is not None:
+            with suppress(av.FFmpegError):
+                self._codec.decode(None)  # its threads must be idle: one that logs would wait forever for the GIL
+        self._container.close()
+
+    def _open(self) -> None:
+        self._container = open_input(self.path)
+        try:
+            if (track := picture_track(self._container)) is None:
+                raise VidstyleError(f"{self.path} has no video in it")
+            if track.codec_context is None:
+                raise VidstyleError(f"there is no decoder for the video in {self.path}")
+            check_video_size(self.path, track.codec_context.width, track.codec_context.height)
+        except VidstyleError:
+            self._container.close()
+            raise
+        self.track = track
+        self._restart()
+
+    def _restart(self) -> None:
+        self._packets = Packets(self._container, self.track)
+        self._unread: Iterator[av.Packet[Any]] = iter(self._packets)
+
+    def _seek(self, start: Fraction) -> bool:
+        """Files without an index land late, so step further back until a key frame comes in time."""
+        margin = 0
+        while start - margin > self.begins:
+            try:
+                self._container.seek(int((start - margin) / Fraction(self.track.time_base)), stream=self.track)
+            except av.FFmpegError:
+                break
+            self._restart()
+            key = next((packet for packet in self._unread if packet.is_keyframe), None)
+            if key is not None and (stamp := stamp_of(key)) is not None and stamp <= start:
+                self._packets.faults.clear()
+                self._unread = chain([key], self._unread)
+                return True
+            margin = max(1, 4 * margin)
+        self._container.close()
+        self._open()
+        return False
+
+    def _make_codec(self) -> VideoCodecContext:
+        codec = self.track.codec_context
+        tags = {key.lower(): value for key, value in self.track.metadata.items()}
+        if tags.get("alpha_mode") == "1" and codec.name in _ALPHA_DECODERS:
+            stated, codec = codec, av.CodecContext.create(_ALPHA_DECODERS[codec.name], "r")  # type: ignore[assignment]
+            for name in ("colorspace", "color_range", "color_primaries", "color_trc"):
+                setattr(codec, name, getattr(stated, name))
+        codec.options, codec.thread_type = dict(DECODER_OPTIONS), "AUTO"
+        return codec

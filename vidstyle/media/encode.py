@@ -1,0 +1,108 @@
+"""Frames to the packets of one video track."""
+
+import logging
+import os
+from fractions import Fraction
+from typing import Any
+
+import av
+import numpy as np
+from av.container import OutputContainer
+from av.filter import Graph
+from av.video.reformatter import ColorRange, VideoReformatter
+from av.video.stream import VideoStream
+
+from vidstyle.errors import VidstyleError
+from vidstyle.frame import Frame
+from vidstyle.media.clip import Shape
+from vidstyle.media.colour import to_rgb
+from vidstyle.media.convert import planar_layout, plane_views
+from vidstyle.media.filters import palette_graph, pushed
+from vidstyle.media.formats import Container, codec_for, holds_alpha
+from vidstyle.media.planes import on_black, padded, with_full_chroma, with_half_chroma
+from vidstyle.options import Options
+
+BT709 = 1  # as a matrix and as a transfer function, in ITU-T H.273
+
+os.environ.setdefault("SVT_LOG", "0")  # the AV1 encoder prints past FFmpeg's log
+
+
+class Encoder:
+    """Adds a video track to `output`, and returns its packets for the caller to mux."""
+
+    def __init__(self, output: OutputContainer, container: Container, shape: Shape, options: Options) -> None:
+        codec = codec_for(container, options, shape.alpha)
+        self._alpha = shape.alpha and holds_alpha(container, codec)
+        if shape.alpha and not self._alpha:
+            logging.getLogger("vidstyle").warning("transparency becomes black; .webm, .mov and .mkv can keep it")
+        layout = (codec.alpha_layout if self._alpha else codec.layout) or planar_layout(self._alpha, shape.full_chroma)
+        settings = codec.options | (codec.fast_options if options.fast else {})
+        if codec.crf is not None:
+            settings["crf"] = str(codec.crf if options.crf is None else options.crf)
+        if codec.encoder == "prores_aw":
+            settings["profile"] = "4" if self._alpha else "3"  # 4444 or 422 HQ
+        track = output.add_stream(codec.encoder, shape.rate.limit_denominator(1001) or 1, settings)
+        assert isinstance(track, VideoStream)
+        self._track, self._tick = track, container.tick
+        self._codec = context = track.codec_context
+        context.width, context.height = (side + side % 2 * codec.even for side in (shape.width, shape.height))
+        context.pix_fmt, context.thread_type = layout, "AUTO"
+        context.time_base = track.time_base = container.tick
+        if container.tags_colour:
+            context.colorspace = context.color_trc = BT709
+            context.color_range, context.color_primaries = ColorRange.MPEG, shape.primaries
+        if codec.encoder == "libx265" and container.edit_lists:
+            context.codec_tag = "hvc1"  # the only one that Apple's players take
+        try:
+            context.open()
+        except av.FFmpegError as error:
+            raise VidstyleError(f"{codec.encoder} cannot encode {shape.width}x{shape.height} video") from error
+        self._layout, self._period = layout, 1 / shape.rate
+        self._reformatter = VideoReformatter()
+        self._palettes: Graph | None = None
+        self._last_pts = -1
+        self._durations: dict[int, int] = {}
+        self._waiting: list[av.Packet[Any]] = []
+
+    def encode(self, frame: Frame) -> list[av.Packet[Any]]:
+        pts = max(round(frame.time / self._tick), self._last_pts + 1)
+        self._end_last_frame(pts)
+        picture = self._picture(frame if self._alpha else on_black(frame))
+        picture.pts, picture.time_base, self._last_pts = pts, self._tick, pts
+        if self._layout == "pal8":
+            self._palettes = self._palettes or palette_graph(picture)
+            return self._timed(pushed(self._palettes, picture))
+        return self._timed([picture])
+
+    def finish(self, end: Fraction) -> list[av.Packet[Any]]:
+        """Flush the encoder. The last frame stays on screen until `end`."""
+        pts = round(end / self._tick)
+        self._end_last_frame(pts if pts > self._last_pts else self._last_pts + round(self._period / self._tick))
+        return self._timed([*(pushed(self._palettes, None) if self._palettes else []), None])
+
+    def _end_last_frame(self, pts: int) -> None:
+        if self._last_pts >= 0:
+            self._durations[self._last_pts] = pts - self._last_pts
+
+    def _timed(self, pictures: list[Any]) -> list[av.Packet[Any]]:
+        """Encode, and release the packets whose duration is known: that takes the next frame's time."""
+        self._waiting += [packet for picture in pictures for packet in self._track.encode(picture)]
+        ready = []
+        while self._waiting and self._waiting[0].pts in self._durations:
+            packet = self._waiting.pop(0)
+            packet.duration = self._durations.pop(packet.pts or 0)
+            ready.append(packet)
+        return ready
+
+    def _picture(self, frame: Frame) -> av.VideoFrame:
+        if self._layout == "pal8":
+            return av.VideoFrame.from_ndarray(to_rgb(frame), "rgba" if self._alpha else "rgb24")
+        full_chroma = "420" not in self._layout
+        frame = with_full_chroma(frame) if full_chroma else with_half_chroma(frame)
+        picture = av.VideoFrame(self._codec.width, self._codec.height, planar_layout(self._alpha, full_chroma))
+        planes = (plane for plane in (frame.y, frame.cb, frame.cr, frame.alpha) if plane is not None)
+        for view, plane in zip(plane_views(picture), planes, strict=True):
+            np.copyto(view, padded(plane, view.shape))
+        for tag in ("colorspace", "color_range", "color_primaries", "color_trc"):
+            setattr(picture, tag, getattr(self._codec, tag))
+        return self._reformatter.reformat(picture, format=self._layout)

@@ -1,0 +1,143 @@
+"""The containers and codecs that can be written, and which go together."""
+
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from pathlib import Path
+
+from vidstyle.errors import VidstyleError
+from vidstyle.media.names import Numbered
+from vidstyle.options import Options
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Codec:
+    encoder: str
+    layout: str | None = "yuv420p"  # None: whichever holds the frames exactly
+    alpha_layout: str | None = None
+    even: bool = False  # whether it needs even sides
+    crf: int | None = None
+    worst_crf: int = 51
+    options: dict[str, str] = field(default_factory=dict)
+    fast_options: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Container:
+    muxer: str
+    codecs: tuple[str, ...]  # the first is the default; for transparent video, the first that holds alpha
+    tick: Fraction = Fraction(1, 120_000)  # exact for 24, 25, 30 and 60 frames a second, and their 1001 twins
+    sound: tuple[str, ...] | None = ()  # codecs that are copied; None is any that the muxer takes
+    sound_encoder: str | None = None
+    subtitles: tuple[str, ...] = ()
+    subtitle_encoder: str | None = None
+    edit_lists: bool = False
+    tags_colour: bool = True
+    fastest: Fraction | None = None
+    options: dict[str, str] = field(default_factory=dict)
+
+
+CODECS = {
+    "h264": Codec(
+        encoder="libx264", even=True, crf=20, options={"preset": "veryfast"}, fast_options={"preset": "superfast"}
+    ),
+    "hevc": Codec(
+        encoder="libx265",
+        even=True,
+        crf=22,
+        options={"preset": "superfast", "x265-params": "log-level=none"},
+        fast_options={"preset": "ultrafast"},
+    ),
+    "av1": Codec(
+        encoder="libsvtav1", even=True, crf=28, worst_crf=63, options={"preset": "10"}, fast_options={"preset": "11"}
+    ),
+    "vp9": Codec(
+        encoder="libvpx-vp9",
+        alpha_layout="yuva420p",
+        crf=26,
+        worst_crf=63,
+        options={"b": "0", "deadline": "realtime", "cpu-used": "6", "row-mt": "1"},
+        fast_options={"cpu-used": "8"},
+    ),
+    "prores": Codec(encoder="prores_aw", layout="yuv422p10le", alpha_layout="yuva444p10le", even=True),
+    "ffv1": Codec(encoder="ffv1", layout=None, options={"level": "3"}),
+    "gif": Codec(encoder="gif", layout="pal8", alpha_layout="pal8"),
+}
+_ALIASES = {codec.encoder: name for name, codec in CODECS.items()} | {
+    "x264": "h264",
+    "avc": "h264",
+    "h265": "hevc",
+    "x265": "hevc",
+    "prores_ks": "prores",
+}
+
+# FFmpeg would put more kinds of sound in MP4 and QuickTime than players can take out again.
+_APPLE_SOUND = ("aac", "mp3", "ac3", "eac3", "alac")
+_PCM = tuple(f"pcm_{kind}{order}" for kind in ("s16", "s24", "s32", "f32") for order in ("le", "be"))
+_MP4 = Container(
+    muxer="mp4",
+    codecs=("h264", "hevc", "av1", "vp9"),
+    sound=(*_APPLE_SOUND, "opus", "flac", "mp2", "dts"),
+    sound_encoder="aac",
+    subtitles=("mov_text",),
+    subtitle_encoder="mov_text",
+    edit_lists=True,
+    options={"movflags": "+faststart"},
+)
+_MKV = Container(
+    muxer="matroska",
+    codecs=("h264", "vp9", "hevc", "av1", "prores", "ffv1"),
+    tick=Fraction(1, 1000),
+    sound=None,
+    sound_encoder="flac",
+    subtitles=("subrip", "ass", "webvtt", "dvd_subtitle", "dvb_subtitle", "hdmv_pgs_subtitle"),
+    subtitle_encoder="subrip",
+)
+CONTAINERS = {
+    ".mp4": _MP4,
+    ".m4v": _MP4,
+    ".mov": replace(_MP4, muxer="mov", codecs=("h264", "prores", "hevc"), sound=_APPLE_SOUND + _PCM),
+    ".mkv": _MKV,
+    ".webm": replace(
+        _MKV,
+        muxer="webm",
+        codecs=("vp9", "av1"),
+        sound=("opus", "vorbis"),
+        sound_encoder="libopus",
+        subtitles=("webvtt",),
+        subtitle_encoder="webvtt",
+    ),
+    # Browsers slow down GIF frames shorter than 2/100 s.
+    ".gif": Container(muxer="gif", codecs=("gif",), tick=Fraction(1, 100), tags_colour=False, fastest=Fraction(50)),
+}
+
+
+def container_for(target: Path, options: Options) -> Container | None:
+    """The container that a name asks for, or None for numbered frames. Refuses a codec that does not fit."""
+    if Numbered.parse(target):
+        if options.codec is not None or options.crf is not None:
+            raise VidstyleError("--codec and --crf do not apply to numbered frames")
+        return None
+    if (container := CONTAINERS.get(target.suffix.lower())) is None:
+        raise VidstyleError(f"cannot write {target}: name a picture, or end the name in {', '.join(CONTAINERS)}")
+    codec_for(container, options, alpha=False)
+    return container
+
+
+def codec_for(container: Container, options: Options, alpha: bool) -> Codec:
+    name = next((name for name in container.codecs if alpha and holds_alpha(container, CODECS[name])), None)
+    name = (options.codec or name or container.codecs[0]).lower()
+    name = _ALIASES.get(name, name)
+    if name not in container.codecs:
+        raise VidstyleError(
+            f"--codec {options.codec} cannot go in {container.muxer}: use {', '.join(container.codecs)}"
+        )
+    codec = CODECS[name]
+    if options.crf is not None and codec.crf is None:
+        raise VidstyleError(f"--crf does not apply to {name}")
+    if options.crf is not None and options.crf > codec.worst_crf:
+        raise VidstyleError(f"--crf must be from 0 to {codec.worst_crf} for {name}, not {options.crf}")
+    return codec
+
+
+def holds_alpha(container: Container, codec: Codec) -> bool:
+    return container.muxer != "mp4" and (codec.layout is None or codec.alpha_layout is not None)

@@ -1,0 +1,89 @@
+"""Numbered pictures as a video, in either direction."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from math import ceil
+from pathlib import Path
+
+import numpy as np
+
+from vidstyle.errors import VidstyleError
+from vidstyle.frame import Frame
+from vidstyle.media.clip import Clip, Request, Shape
+from vidstyle.media.colour import Pixels, from_rgb, to_rgb
+from vidstyle.media.limits import check_video_size
+from vidstyle.media.names import Numbered, files_named
+from vidstyle.media.planes import resized
+from vidstyle.media.stills import read_picture, write_picture
+from vidstyle.options import NUMBERED_FPS, fitted
+
+
+class PictureClip(Clip):
+    """The pictures that a name stands for, in the order of their numbers and at the size of the first."""
+
+    def __init__(self, path: Path, request: Request) -> None:
+        files, rate = files_named(path), request.rate or NUMBERED_FPS
+        if not files:
+            raise VidstyleError(f"no files match {path}")
+        if len(files) > 1 and (pattern := Numbered.parse(path)):
+            numbers = list(pattern.existing())
+            if missing := numbers[-1] - numbers[0] + 1 - len(numbers):
+                logging.getLogger("vidstyle").warning(f"{path} skips {missing} numbers; the gaps are closed up")
+        self._files = files[ceil(request.start * rate) : None if request.end is None else ceil(request.end * rate)]
+        if request.hold and not self._files:
+            self._files = files[-1:]
+        if not self._files:
+            raise VidstyleError(f"{path} has no frames between --start and --end")
+        self._path, self._rate = path, rate
+        self._unreadable: list[Path] = []
+        self._first: Pixels | None = read_picture(self._files[0])
+        rows, columns, channels = self._first.shape
+        width, height = fitted(columns, rows, request.size)
+        if not request.hold:  # a mask may be as large as any still
+            check_video_size(path, width, height)
+        if request.fastest and rate > request.fastest:
+            self._steady = request.fastest
+        self.shape = Shape(width=width, height=height, rate=self._steady or rate, alpha=channels == 4, full_chroma=True)
+        self.duration = len(self._files) / rate
+
+    @property
+    def damage(self) -> str | None:
+        if not self._unreadable:
+            return None
+        return (
+            f"{self._path} is damaged: {len(self._unreadable)} of its files cannot be read, first {self._unreadable[0]}"
+        )
+
+    def _read(self) -> Iterator[Frame]:
+        for index, path in enumerate(self._files):
+            try:
+                pixels, self._first = read_picture(path) if self._first is None else self._first, None
+            except VidstyleError:
+                self._unreadable.append(path)
+                continue
+            frame = from_rgb(resized(pixels, (self.shape.height, self.shape.width)), index / self._rate)
+            if self.shape.alpha != (frame.alpha is not None):
+                frame = replace(frame, alpha=np.full_like(frame.y, 255) if self.shape.alpha else None)
+            self.end = (index + 1) / self._rate
+            yield frame
+
+
+class PictureWriter:
+    """Writes each frame to a file of its own, numbered from 1."""
+
+    damage = None
+
+    def __init__(self, pattern: Numbered) -> None:
+        self._pattern, self._count = pattern, 0
+
+    def write(self, frame: Frame) -> None:
+        self._count += 1
+        write_picture(self._pattern.path(self._count), to_rgb(frame))
+
+    def finish(self, end: Fraction) -> None:
+        """Every picture is whole once written."""
+
+    def close(self) -> None:
+        """No file stays open."""

@@ -1,0 +1,86 @@
+"""A video file as a clip."""
+
+import logging
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import chain
+from pathlib import Path
+
+from vidstyle.errors import VidstyleError
+from vidstyle.frame import Frame
+from vidstyle.media.clip import Clip, OtherTracks, Request
+from vidstyle.media.convert import Converter
+from vidstyle.media.decode import Decoder, Timed
+from vidstyle.media.filters import deinterlaced
+from vidstyle.media.limits import check_video_size
+from vidstyle.media.timing import LEAP, MILLISECOND
+
+HELD = Fraction(1, 8)  # seconds; a frame from before the start that stays on screen this long is included
+
+
+class VideoClip(Clip):
+    """Frames keep their own times, except that a requested start, or a broadcast clock's, becomes zero."""
+
+    def __init__(self, path: Path, request: Request) -> None:
+        self._decoder = decoder = Decoder(path)
+        self._start = decoder.begins + request.start
+        self._stop = None if request.end is None else decoder.begins + request.end
+        self._origin = self._start if request.start or not 0 <= decoder.begins <= LEAP else Fraction(0)
+        self._request = request
+        try:
+            self._begin()
+        except BaseException:
+            self.close()
+            raise
+        self.others = OtherTracks(path=path, origin=self._origin, end=self._stop)
+        self.duration = max(Fraction(0), min(decoder.duration, request.end or decoder.duration) - request.start)
+
+    @property
+    def damage(self) -> str | None:
+        return self._decoder.damage(self._stop)
+
+    def close(self) -> None:
+        self._decoder.close()
+
+    def _begin(self) -> None:
+        """Decode one frame: only that tells the true shape, and that there is anything to paint."""
+        decoder, request = self._decoder, self._request
+        wanted = self._wanted(deinterlaced(decoder.frames(self._start if request.start else None)))
+        if (first := next(wanted, None)) is None:
+            reason = "between --start and --end" if request.start or request.end else "that can be decoded"
+            raise VidstyleError(self.damage or f"{decoder.path} has no frames {reason}")
+        self._pictures = chain([first], wanted)
+        if not request.hold:
+            self._steady = request.rate
+        if request.fastest and (self._steady or decoder.rate) > request.fastest:
+            logging.getLogger("vidstyle").warning(f"this format plays at most {request.fastest} frames a second")
+            self._steady = request.fastest
+        aspect = Fraction(decoder.track.sample_aspect_ratio or 1)
+        self._convert = Converter(first[1], aspect, self._steady or decoder.rate, request)
+        self.shape = self._convert.shape
+        check_video_size("the output", self.shape.width, self.shape.height)
+
+    def _wanted(self, pictures: Iterator[Timed]) -> Iterator[Timed]:
+        start, earlier = self._start - MILLISECOND / 2, None  # containers round times to the millisecond
+        for time, picture in pictures:
+            if time < start and self._request.start:
+                earlier = picture
+                self.end = time + self._decoder.duration_of(picture) - self._origin
+                continue
+            ended = self._stop is not None and time >= self._stop - MILLISECOND / 2
+            if earlier is not None and (time - start > HELD or ended):
+                yield self._start, earlier
+            earlier = None
+            if ended:
+                self.end = (self._stop or time) - self._origin
+                return
+            self.end = time + self._decoder.duration_of(picture) - self._origin
+            yield time, picture
+        if earlier is not None and (self._request.hold or self.end > MILLISECOND):
+            yield self._start, earlier
+        if self._stop is not None:
+            self.end = min(self.end, self._stop - self._origin)
+
+    def _read(self) -> Iterator[Frame]:
+        for time, picture in self._pictures:
+            yield self._convert(picture, max(time - self._origin, Fraction(0)))

@@ -1,0 +1,30 @@
+"""The tags and chapters that go from the input to the output."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from av.container import InputContainer, OutputContainer
+
+from vidstyle.media.timing import MILLISECOND
+
+# A list of what to keep, since cameras record where they were under many names.
+_KEPT = {"title", "artist", "album", "composer", "copyright", "genre", "description", "comment", "date"}
+_KEPT |= {"creation_time", "language", "handler_name", "filename", "mimetype"}
+
+
+def shareable(tags: Mapping[str, str]) -> dict[str, str]:
+    return {key.lower(): value for key, value in tags.items() if key.lower() in _KEPT}
+
+
+def carry_chapters(source: InputContainer, output: OutputContainer, origin: Fraction, length: Fraction | None) -> None:
+    """Copy the chapters that overlap the range, cut to fit it."""
+    chapters: list[Any] = []
+    for chapter in source.chapters():
+        start, end = (ticks * Fraction(chapter["time_base"]) - origin for ticks in (chapter["start"], chapter["end"]))
+        start, end = max(start, Fraction(0)), end if length is None else min(end, length)
+        if start < end:
+            chapter["id"], chapter["time_base"] = len(chapters) + 1, MILLISECOND
+            chapter["start"], chapter["end"] = round(start / MILLISECOND), round(end / MILLISECOND)
+            chapters.append(chapter)
+    output.set_chapters(chapters)

@@ -1,0 +1,61 @@
+"""Making timestamps usable: always there, always rising, and steady on request."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import chain, pairwise
+from math import ceil
+from statistics import median
+
+from vidstyle.frame import Frame
+
+MILLISECOND = Fraction(1, 1000)
+PLAUSIBLE_RATE = Fraction(25)
+RESTART = Fraction(1, 4)  # a clock that goes further back than this has been reset
+LEAP = 10  # seconds; in a broadcast stream, a longer gap is a new clock rather than a pause
+
+
+class Clock:
+    """Repairs the times of one track. Times that are in order pass unchanged."""
+
+    def __init__(self, broadcast: bool = False, first: Fraction = Fraction(0), tick: Fraction = MILLISECOND) -> None:
+        self._broadcast, self._tick = broadcast, tick
+        self._last: Fraction | None = None
+        self._due = first
+        self._shift = Fraction(0)
+
+    def place(self, stamp: Fraction | None, duration: Fraction) -> Fraction:
+        time = self._due if stamp is None else stamp + self._shift
+        if self._last is not None:
+            if time < self._last - RESTART or (self._broadcast and time > self._due + LEAP):
+                self._shift += self._due - time
+                time = self._due
+            elif time <= self._last:
+                time = self._last + self._tick
+        self._last, self._due = time, time + duration
+        return time
+
+
+def measured_rate(stamps: Sequence[Fraction], declared: Fraction) -> tuple[Fraction, bool]:
+    """The typical rate of frames with these first stamps, and whether the stamps are of any use."""
+    fallback = declared if 0 < declared <= 240 else PLAUSIBLE_RATE
+    if len(stamps) < 2:
+        return fallback, bool(stamps)
+    gap = median(later - earlier for earlier, later in pairwise(sorted(stamps)))
+    if gap <= MILLISECOND:  # frame numbers, or one value throughout
+        return fallback, False
+    return (declared if abs(declared * gap - 1) <= Fraction(1, 10) else 1 / gap), True
+
+
+def at_steady_rate(frames: Iterable[Frame], rate: Fraction, end: Callable[[], Fraction]) -> Iterator[Frame]:
+    """At each multiple of 1/rate, the frame then on screen. `end` tells when the last one leaves it."""
+    frames = iter(frames)
+    if (shown := next(frames, None)) is None:
+        return
+    first = tick = int(shown.time * rate)
+    for following in chain(frames, [None]):
+        until = ceil(((following.time if following else end()) - MILLISECOND) * rate)
+        while tick < until or (following is None and tick == first):
+            yield replace(shown, time=tick / rate)
+            tick += 1
+        shown = following or shown

@@ -1,0 +1,108 @@
+"""The output file: the encoded picture, interleaved with the source's other tracks."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from fractions import Fraction
+from pathlib import Path
+
+import av
+
+from vidstyle.errors import VidstyleError
+from vidstyle.frame import Frame
+from vidstyle.media.carriers import Packet
+from vidstyle.media.clip import OtherTracks, Shape
+from vidstyle.media.demux import stamp_of
+from vidstyle.media.encode import Encoder
+from vidstyle.media.formats import Container
+from vidstyle.media.names import Numbered
+from vidstyle.media.numbered import PictureWriter
+from vidstyle.media.stills import check_fits
+from vidstyle.media.tracks import Tracks
+from vidstyle.options import Options
+
+
+class Muxer:
+    """Takes video packets from an encoder or from finished files. Add their track to `output`, then `begin`."""
+
+    def __init__(self, path: Path, container: Container) -> None:
+        self.output = av.open(f"file:{path}", "w", container.muxer, container_options=container.options)
+        self._path, self._container = path, container
+        self._tracks: Tracks | None = None
+
+    @property
+    def damage(self) -> str | None:
+        return self._tracks.damage if self._tracks else None
+
+    def begin(self, others: OtherTracks | None) -> None:
+        with self.failing_clearly():
+            if others is not None:
+                self._tracks = Tracks(others, self.output, self._container)
+            self.output.start_encoding()
+
+    def add(self, packets: Iterable[Packet]) -> None:
+        for packet in packets:
+            self._catch_up(stamp_of(packet))
+            self.output.mux_one(packet)
+
+    def finish(self) -> None:
+        self._catch_up(None)
+        self.output.close()
+
+    def close(self) -> None:
+        if self._tracks:
+            self._tracks.close()
+        with suppress(av.FFmpegError):  # only an abandoned file is still open, and the first error says why
+            self.output.close()
+
+    @contextmanager
+    def failing_clearly(self) -> Iterator[None]:
+        try:
+            yield
+        except av.FFmpegError as error:
+            raise VidstyleError(f"cannot write {self._path.name}: {error.strerror}") from error
+
+    def _catch_up(self, time: Fraction | None) -> None:
+        for packet in self._tracks.until(time) if self._tracks else ():
+            self.output.mux_one(packet)
+
+
+class VideoWriter:
+    def __init__(
+        self, path: Path, container: Container, shape: Shape, others: OtherTracks | None, options: Options
+    ) -> None:
+        self._muxer = Muxer(path, container)
+        try:
+            self._encoder = Encoder(self._muxer.output, container, shape, options)
+            self._muxer.begin(others)
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def damage(self) -> str | None:
+        return self._muxer.damage
+
+    def write(self, frame: Frame) -> None:
+        with self._muxer.failing_clearly():
+            self._muxer.add(self._encoder.encode(frame))
+
+    def finish(self, end: Fraction) -> None:
+        """Complete the file. Its last frame stays on screen until `end`."""
+        with self._muxer.failing_clearly():
+            self._muxer.add(self._encoder.finish(end))
+            self._muxer.finish()
+
+    def close(self) -> None:
+        self._muxer.close()
+
+
+def open_writer(
+    path: Path, container: Container | None, shape: Shape, others: OtherTracks | None, options: Options
+) -> VideoWriter | PictureWriter:
+    """A writer for a video file or, with no container, for numbered frames."""
+    if container is not None:
+        return VideoWriter(path, container, shape, others, options)
+    pattern = Numbered.parse(path)
+    assert pattern is not None
+    check_fits(path, shape.width, shape.height)
+    return PictureWriter(pattern)
