@@ -1,0 +1,1 @@
+"""Component analysis: a picture as draft, paint and edge (Zhang et al., IV-A)."""

@@ -1,0 +1,58 @@
+"""Split a picture into draft, paint and edge (eq. 1-4)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vidstyle.components.meanshift import find_modes
+from vidstyle.components.segments import Labels, fill, group, smooth_within
+from vidstyle.components.sheet import Runs, Sheet
+from vidstyle.frame import Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Coarseness:
+    """How much a segmentation simplifies."""
+
+    bandwidth: float  # h_r of the mean shift, in 8-bit levels
+    least_area: float  # sheet pixels
+    contrast: float  # a smaller segment is kept if it stands out this much
+    shading: float  # 0 to 1: how far the slow gradients kept in a segment reach; 0 leaves it flat
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Components:
+    """Outside the runs that were analysed, the draft is the picture itself."""
+
+    picture: Sheet
+    labels: Labels
+    draft: Floats  # A_S: (3, height, width)
+
+    def paint(self) -> Floats:
+        """A_P of eq. 3, in luma."""
+        return self.picture[0] - self.draft[0]
+
+    def edge(self) -> Floats:
+        """A_E of eq. 4."""
+        return gradient(self.draft[0])
+
+
+def gradient(plane: Floats) -> Floats:
+    """Forward differences in x and y, as (2, height, width)."""
+    steps = np.zeros((2, *plane.shape), np.float32)
+    np.subtract(plane[:, 1:], plane[:, :-1], out=steps[0, :, :-1])
+    np.subtract(plane[1:], plane[:-1], out=steps[1, :-1])
+    return steps
+
+
+def decompose(sheet: Sheet, runs: Runs, coarseness: Coarseness) -> Components:
+    modes = sheet.copy()
+    find_modes(sheet, runs, coarseness.bandwidth, modes)
+    labels, means = group(sheet, modes, runs, coarseness.bandwidth / 5, coarseness.least_area, coarseness.contrast)
+    draft = sheet.astype(np.float32)
+    if coarseness.shading:
+        # The mean plus the low-pass of what it leaves is the low-pass of the picture.
+        smooth_within(labels, runs, coarseness.shading, draft)
+    else:
+        fill(labels, means, runs, draft)
+    return Components(sheet, labels, draft)

@@ -1,0 +1,114 @@
+"""The reduced picture on which all analysis runs.
+
+Lengths are in one of three units. A *dot* is a pixel of a 720p frame at stroke size 1, and of the
+template scaled to that area. A pixel of the *sheet* is two dots. A pixel of the *grid*, which holds
+flow and paint patches, is four. A stroke is the same number of dots at any frame size, so a draft
+and a final render look alike.
+"""
+
+from dataclasses import dataclass
+from math import ceil, sqrt
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vidstyle.frame import Frame
+from vidstyle.kernels import helper
+
+Sheet = NDArray[np.uint8]  # (3, height, width): Y, Cb, Cr
+Tiles = NDArray[np.bool_]  # one flag for each tile of a sheet
+Runs = NDArray[np.int32]  # (n, 3): row, first column, end column
+
+REFERENCE_AREA = 1280 * 720
+LEAST_ZOOM = 0.5  # any smaller and a stroke is too few pixels to read as one
+TILE = 16  # sheet pixels; the unit of reuse, and the stride of paint patches
+MARGIN = TILE  # a ring of tiles that are never analysed, so that kernels need no border cases
+CHROMA_WEIGHT = 1.6  # a step in Cb or Cr against the same step in Y
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """How frames of one size map onto a sheet."""
+
+    width: int
+    height: int
+    zoom: float  # frame pixels per dot
+
+    @classmethod
+    def of(cls, frame: Frame, stroke_size: float) -> "Layout":
+        height, width = frame.y.shape
+        return cls(width, height, max(LEAST_ZOOM, stroke_size * sqrt(width * height / REFERENCE_AREA)))
+
+    @property
+    def inner(self) -> tuple[int, int]:
+        """Rows and columns of the sheet that show the frame."""
+        return max(2, round(self.height / self.zoom / 2)), max(2, round(self.width / self.zoom / 2))
+
+    @property
+    def inside(self) -> tuple[slice, slice]:
+        rows, cols = self.inner
+        return slice(MARGIN, MARGIN + rows), slice(MARGIN, MARGIN + cols)
+
+    @property
+    def inside_grid(self) -> tuple[slice, slice]:
+        rows, cols = self.inside
+        return slice(rows.start // 2, (rows.stop + 1) // 2), slice(cols.start // 2, (cols.stop + 1) // 2)
+
+    @property
+    def scale(self) -> tuple[float, float]:
+        """Frame pixels per sheet pixel, in x and y."""
+        return self.width / self.inner[1], self.height / self.inner[0]
+
+    @property
+    def tiles(self) -> tuple[int, int]:
+        return ceil(self.inner[0] / TILE) + 2, ceil(self.inner[1] / TILE) + 2
+
+    def all_tiles(self) -> Tiles:
+        tiles = np.zeros(self.tiles, np.bool_)
+        tiles[1:-1, 1:-1] = True
+        return tiles
+
+    def shrink(self, frame: Frame) -> Sheet:
+        rows, cols = self.inner
+        sheet = np.empty((3, self.tiles[0] * TILE, self.tiles[1] * TILE), np.uint8)
+        below, right = sheet.shape[1] - rows - MARGIN, sheet.shape[2] - cols - MARGIN
+        for plane, target in zip((frame.y, frame.cb, frame.cr), sheet, strict=True):
+            cv2.copyMakeBorder(resize(plane, (rows, cols)), MARGIN, below, MARGIN, right, cv2.BORDER_REPLICATE, target)
+        return sheet
+
+
+def resize(plane: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+    """Resample to (rows, columns). Exact halvings are OpenCV's fast case, so they come first."""
+    while plane.shape[0] >= 2 * shape[0] and plane.shape[1] >= 2 * shape[1]:
+        plane = cv2.resize(plane, (plane.shape[1] // 2, plane.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
+    return plane if plane.shape[:2] == shape[:2] else cv2.resize(plane, (shape[1], shape[0]))
+
+
+def halve(plane: NDArray[Any]) -> NDArray[Any]:
+    """From the sheet to the grid."""
+    return resize(plane, (plane.shape[0] // 2, plane.shape[1] // 2))
+
+
+def blur(plane: NDArray[Any], sigma: float) -> NDArray[Any]:
+    return cv2.GaussianBlur(plane, (0, 0), sigma)
+
+
+def runs_of(tiles: Tiles) -> Runs:
+    """The pixels of the flagged tiles as horizontal runs, top to bottom."""
+    rows, cols = np.nonzero(np.diff(tiles, axis=1))
+    spans = np.stack([rows[::2], cols[::2] + 1, cols[1::2] + 1], axis=1) * TILE
+    runs = (spans[:, None] + np.outer(np.arange(TILE), [1, 0, 0])).reshape(-1, 3)
+    return runs[np.argsort(runs[:, 0], kind="stable")].astype(np.int32)
+
+
+@helper
+def to_grid(coordinate: float) -> float:
+    return coordinate / 2 - 0.25
+
+
+@helper
+def colour_gap(dy: Any, dcb: Any, dcr: Any) -> Any:
+    """Squared length of a colour difference, for numbers or lanes."""
+    return dy * dy + (dcb * dcb + dcr * dcr) * np.float32(CHROMA_WEIGHT**2)

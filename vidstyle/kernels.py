@@ -1,0 +1,55 @@
+"""How kernels are compiled and spread over the cores."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from numba import njit
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Serial kernels on a pool: numba's own `parallel=True` aborts when two threads call it.
+_pool = ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="vidstyle")
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, keep the result on disk, and run without the GIL. Bounds are not checked."""
+    return cast(Function, njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
+
+
+def helper(function: Function) -> Function:
+    """Compile a small function that only kernels call."""
+    options = {"fastmath": True, "error_model": "numpy", "forceinline": True, "_nrt": False}
+    return cast(Function, njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **options)(function))
+
+
+def spread(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """Run `work` on every item, on all cores. Items must not depend on each other, nor spread in turn."""
+    return list(_pool.map(work, items))
+
+
+def compiled() -> bool:
+    """Whether an earlier run left its kernels on disk."""
+    return any(Path(cast(Any, kernel(compiled)).stats.cache_path).glob("lanes.*.nbi")) or any(
+        Path(cast(Any, kernel(compiled)).stats.cache_path).glob("*/*.nbi")
+    )
+
+
+@helper
+def clamp(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high)
+
+
+@helper
+def sample(plane: Any, x: float, y: float) -> float:
+    """Interpolate bilinearly, repeating the border."""
+    x, y = clamp(x, 0.0, plane.shape[1] - 1.001), clamp(y, 0.0, plane.shape[0] - 1.001)
+    col, row = int(x), int(y)
+    right, down = x - col, y - row
+    upper = plane[row, col] * (1 - right) + plane[row, col + 1] * right
+    lower = plane[row + 1, col] * (1 - right) + plane[row + 1, col + 1] * right
+    return upper + (lower - upper) * down

@@ -1,0 +1,103 @@
+"""Keep the strokes that still hold, and run component analysis on the tiles where they do not."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vidstyle.components.decompose import decompose
+from vidstyle.components.sheet import TILE, Tiles, runs_of
+from vidstyle.faces.blend import weight_map
+from vidstyle.frame import Floats
+from vidstyle.options import Options
+from vidstyle.stopwatch import Stopwatch
+from vidstyle.temporal.flow import Motion
+from vidstyle.temporal.follow import follow, redraft
+from vidstyle.temporal.scene import Scene
+from vidstyle.transfer.detail import add_detail
+from vidstyle.transfer.edge import transfer_edge
+from vidstyle.transfer.paint import transfer_paint
+from vidstyle.transfer.sprites import Layer, lay, survey
+from vidstyle.transfer.strokes import joined, only
+from vidstyle.transfer.style import Analysis
+
+STALE = 9.0  # RMS levels by which the source may change under a tile's strokes before it is drafted again
+MOST_BARE = 3  # grid pixels of a tile that may show no stroke
+FADE_TIME = 0.2  # seconds
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Canvas:
+    broad: Layer
+    fine: Layer
+    redrafted: Tiles  # the unmatched tiles, analysed for this frame
+    repainted: Tiles  # those of them that also got a new paint patch
+
+
+def update(last: Canvas | None, scene: Scene, analysis: Analysis, options: Options, watch: Stopwatch) -> Canvas:
+    layout = scene.layout
+    fade = min(max(scene.elapsed / FADE_TIME, 1 / 8), 1 / 2) if scene.motion else 1.0
+    ssd = np.zeros((*layout.tiles, 2), np.float32)
+    broad, fine = Layer(), Layer()
+    if last and scene.motion:
+        broad, fine = (_followed(layer, scene, scene.motion, fade, ssd) for layer in (last.broad, last.fine))
+    showing, relief = survey(broad, layout)
+    broad.strokes["hidden"][showing[showing >= 0]] = 0
+    fine.strokes["hidden"] = 0
+
+    bare = showing < 0
+    repainted = _holed(bare, scene) if last and scene.motion else layout.all_tiles()
+    redrafted = (repainted | (ssd[..., 0] > STALE**2 * ssd[..., 1])) & layout.all_tiles()
+    watch.lap("reuse")
+    if not redrafted.any():
+        return Canvas(broad, fine, redrafted, repainted)
+
+    # Seeded by time, so that the same frame gets the same paint wherever the job began.
+    rng = np.random.default_rng([options.seed, abs(round(scene.source.time * 1000))])
+    runs = runs_of(redrafted)
+    source = decompose(scene.sheet, runs, analysis.recipe.source)
+    draft = cv2.convertScaleAbs(source.draft[0])
+    for layer in (broad, fine):
+        redraft(layer.strokes, redrafted, source.draft, scene.soft, scene.luma, False)
+    watch.lap("draft")
+    edges = transfer_edge(source, redrafted, runs, analysis.edgework, analysis.recipe, rng)
+    watch.lap("edge")
+
+    if repainted.any():
+        new = transfer_paint(source, repainted, bare, relief, analysis, rng)
+        redraft(new, redrafted, source.draft, scene.soft, scene.luma, True)
+        # Beneath the old strokes, new ones show only through the holes and need no fade.
+        broad = lay(broad, new, False, draft, edges, analysis, layout)
+        showing, _ = survey(broad, layout)
+        watch.lap("paint")
+    if analysis.recipe.carried:
+        new = add_detail(
+            fine.strokes, broad.strokes, showing, source.draft, _care(scene), redrafted, runs, analysis, rng
+        )
+        redraft(new, redrafted, source.draft, scene.soft, scene.luma, True)
+        new["opacity"] = fade
+        fine = lay(fine, new, True, draft, edges, analysis, layout)
+        watch.lap("detail")
+    return Canvas(broad, fine, redrafted, repainted)
+
+
+def _followed(layer: Layer, scene: Scene, motion: Motion, fade: float, ssd: Floats) -> Layer:
+    strokes = joined(layer.strokes)
+    follow(strokes, motion.flow, motion.occluded, scene.soft, scene.luma, fade, ssd)
+    return Layer(only(strokes, strokes["opacity"] > 0), layer.pool)
+
+
+def _holed(bare: np.ndarray, scene: Scene) -> Tiles:
+    rows, cols = scene.layout.tiles
+    in_frame = np.zeros(bare.shape, np.float32)
+    in_frame[scene.layout.inside_grid] = bare[scene.layout.inside_grid]
+    return cv2.resize(in_frame, (cols, rows), interpolation=cv2.INTER_AREA) * (TILE // 2) ** 2 > MOST_BARE
+
+
+def _care(scene: Scene) -> Floats:
+    """From 0 to 1 on the grid: where detail matters most."""
+    care = np.zeros(scene.luma.shape, np.float32)
+    if scene.faces and scene.faces.regions:
+        inside = care[scene.layout.inside_grid]
+        inside[:] = weight_map(scene.faces, scene.source.y.shape, inside.shape)
+    return care

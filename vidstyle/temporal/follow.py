@@ -1,0 +1,85 @@
+"""Carry strokes along the flow, and test each against the source as it was when the stroke was drafted."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vidstyle.components.sheet import MARGIN, TILE, Sheet, Tiles, colour_gap, to_grid
+from vidstyle.frame import Floats, Plane
+from vidstyle.kernels import clamp, helper, kernel, sample
+from vidstyle.transfer.strokes import WITNESSES, Strokes
+
+WITNESS_SPACING = 1.5  # grid pixels
+REPLACED = 30.0  # RMS levels by which the source under a stroke changes when it shows something else
+MOST_TWIST = 0.6  # radians
+MOST_HIDDEN = 12.0  # sheet pixels
+CALM, ABRUPT = 1.5, 14.0  # levels: a colour ignores a smaller change, and follows a larger one at once
+
+
+@helper
+def _witness(luma: Plane, stroke: np.void, index: int) -> float:
+    down, across = index // WITNESSES - WITNESSES // 2, index % WITNESSES - WITNESSES // 2
+    return sample(luma, to_grid(stroke.x) + across * WITNESS_SPACING, to_grid(stroke.y) + down * WITNESS_SPACING)
+
+
+@kernel
+def follow(
+    strokes: Strokes, flow: Floats, occluded: NDArray[np.bool_], sheet: Sheet, luma: Plane, fade: float, ssd: Floats
+) -> None:
+    """Move, fade and recolour strokes in place, and add each one's SSD and a count of 1 to its tile in `ssd`.
+
+    `flow` and `occluded` cover the frame on the grid; `luma` is the whole grid.
+    """
+    flow_x, flow_y = flow[:, :, 0], flow[:, :, 1]
+    for index in range(len(strokes)):
+        stroke = strokes[index]
+        x, y = to_grid(stroke.x - MARGIN), to_grid(stroke.y - MARGIN)
+        dx, dy = 2 * sample(flow_x, x, y), 2 * sample(flow_y, x, y)
+        col, row = int(clamp(x, 0.0, flow.shape[1] - 2.0)), int(clamp(y, 0.0, flow.shape[0] - 2.0))
+        curl = flow_y[row, col + 1] - flow_y[row, col] - flow_x[row + 1, col] + flow_x[row, col]
+        stroke.twist += clamp(curl / 2, -0.05, 0.05)
+        stroke.hidden += abs(dx) + abs(dy)
+        stroke.x += dx
+        stroke.y += dy
+        if not (0 <= stroke.x < sheet.shape[2] - 1 and 0 <= stroke.y < sheet.shape[1] - 1):
+            stroke.opacity, stroke.leaving = 0, True
+            continue
+
+        change = squares = 0.0
+        for witness in range(WITNESSES**2):
+            gap = _witness(luma, stroke, witness) - stroke.seen[witness]
+            change += gap / WITNESSES**2
+            squares += gap * gap / WITNESSES**2
+        # The colour follows the light by itself, so a change of brightness counts for little.
+        squares -= 0.9 * change * change
+        tile_row, tile_col = int(stroke.y) // TILE, int(stroke.x) // TILE
+        ssd[tile_row, tile_col, 0] += squares
+        ssd[tile_row, tile_col, 1] += 1
+        if occluded[row, col] or squares > REPLACED**2 or abs(stroke.twist) > MOST_TWIST or stroke.hidden > MOST_HIDDEN:
+            stroke.leaving = True
+        stroke.opacity = min(1.0, stroke.opacity + (-fade if stroke.leaving else fade))
+
+        d_luma = sample(sheet[0], stroke.x, stroke.y) + stroke.offset[0] - stroke.colour[0]
+        d_cb = sample(sheet[1], stroke.x, stroke.y) + stroke.offset[1] - stroke.colour[1]
+        d_cr = sample(sheet[2], stroke.x, stroke.y) + stroke.offset[2] - stroke.colour[2]
+        pace = clamp((np.sqrt(colour_gap(d_luma, d_cb, d_cr)) - CALM) / ABRUPT, 0.0, 1.0)
+        stroke.colour[0] += d_luma * pace
+        stroke.colour[1] += d_cb * pace
+        stroke.colour[2] += d_cr * pace
+
+
+@kernel
+def redraft(strokes: Strokes, tiles: Tiles, draft: Floats, sheet: Sheet, luma: Plane, new: bool) -> None:
+    """Tie strokes to the draft as it is now: `new` ones at once, and old ones in `tiles` as their colour follows."""
+    for index in range(len(strokes)):
+        stroke = strokes[index]
+        col, row = (
+            int(clamp(stroke.x + 0.5, 0.0, sheet.shape[2] - 1.0)),
+            int(clamp(stroke.y + 0.5, 0.0, sheet.shape[1] - 1.0)),
+        )
+        if new or tiles[row // TILE, col // TILE]:
+            for channel in range(3):
+                stroke.offset[channel] = draft[channel, row, col] - sample(sheet[channel], stroke.x, stroke.y)
+                if new:
+                    stroke.colour[channel] = draft[channel, row, col]
+            for witness in range(WITNESSES**2):
+                stroke.seen[witness] = _witness(luma, stroke, witness)

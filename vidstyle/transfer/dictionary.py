@@ -1,0 +1,55 @@
+"""A dictionary of patches, clustered for coarse-to-fine search."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vidstyle.frame import Floats
+from vidstyle.transfer.belief import LABELS
+
+CLUSTERING_ROUNDS = 8
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Dictionary:
+    """Patches in *pages* of sixteen, the labels of one round of belief propagation.
+
+    Page 0 holds the k-means centres; every other page holds patches of one cluster.
+    """
+
+    pages: Floats  # (turns, pages, channels, size, size, LABELS)
+    traits: Floats  # (pages, traits, LABELS): what else a patch is matched on
+    entries: NDArray[np.intp]  # (pages, LABELS): which patch each label is
+    first_page: NDArray[np.intp]  # (LABELS + 1,): where each cluster's pages start
+
+    @classmethod
+    def of(cls, patches: Floats, traits: Floats) -> "Dictionary":
+        """`patches` is (turns, n, channels, size, size) and `traits` is (n, traits)."""
+        rng = np.random.default_rng(0)
+        count = patches.shape[1]
+        clusters = _cluster(np.hstack([patches[0].reshape(count, -1), traits]), rng)
+        # A cluster fills its last page by repeating itself.
+        members = [np.resize(rng.permutation(group), (-(-len(group) // LABELS), LABELS)) for group in clusters]
+        entries = np.concatenate([[[group[0] for group in clusters]], *members])
+        pages, page_traits = patches[:, entries], traits[entries]
+        for label, group in enumerate(clusters):
+            pages[:, 0, label], page_traits[0, label] = patches[:, group].mean(axis=1), traits[group].mean(axis=0)
+        return cls(
+            np.ascontiguousarray(np.moveaxis(pages, 2, -1)),
+            np.ascontiguousarray(np.moveaxis(page_traits, 1, -1)),
+            entries,
+            np.cumsum([1, *map(len, members)]),
+        )
+
+
+def _cluster(points: Floats, rng: np.random.Generator) -> list[NDArray[np.intp]]:
+    """Sixteen k-means clusters, none of them empty."""
+    seeds = np.resize(rng.permutation(len(points)), LABELS)
+    clusters = [np.array([seed]) for seed in seeds]
+    for _ in range(CLUSTERING_ROUNDS):
+        centres = np.stack([points[group].mean(axis=0) for group in clusters])
+        nearest = ((centres**2).sum(axis=1) - 2 * np.einsum("nd,kd->nk", points, centres)).argmin(axis=1)
+        found = (np.flatnonzero(nearest == label) for label in range(LABELS))
+        clusters = [group if len(group) else old for group, old in zip(found, clusters, strict=True)]
+    return clusters

@@ -1,0 +1,84 @@
+"""Transfer the paint component: choose a patch for each bare tile, quilt them, and take their strokes."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vidstyle.components.decompose import Components
+from vidstyle.components.direction import coherence, heading, structure
+from vidstyle.components.sheet import Tiles, blur, halve, resize
+from vidstyle.frame import BLACK, WHITE, Floats
+from vidstyle.transfer.brushwork import SIZE, STRIDE, TRAIT_WEIGHTS, nearest_turn, normalised, turned
+from vidstyle.transfer.cells import ANGLES, TURNS
+from vidstyle.transfer.mrf import Field, choose
+from vidstyle.transfer.quilt import BARE, SETTLED, Owners, quilt, windows
+from vidstyle.transfer.strokes import Strokes, new_strokes
+from vidstyle.transfer.style import Analysis
+
+NOISE = 3.0  # source paint weaker than this, in levels, is not worth following
+BUSY = 6.0  # source paint this strong asks for the template's median patch
+RESTING = np.array([-0.9, 0.45, 0], np.float32)  # the tensor of a slight slant, which decides where nothing else does
+
+
+def transfer_paint(
+    source: Components,
+    tiles: Tiles,
+    bare: NDArray[np.bool_],
+    settled: Floats,
+    analysis: Analysis,
+    rng: np.random.Generator,
+) -> Strokes:
+    """Strokes that cover the `bare` grid pixels of `tiles`. Paint that is `settled` around them is a fixed constraint."""
+    recipe, brushwork = analysis.recipe, analysis.brushwork
+    rows, cols = np.nonzero(tiles)
+    corners = np.stack([rows, cols], axis=1) * STRIDE - (SIZE - STRIDE) // 2
+    picture = halve(source.picture[0])
+    wanted = windows((picture - halve(source.draft[0]))[None], corners, SIZE)
+    fixed = windows(settled[None], corners, SIZE)
+    holds = ~windows(bare[None], corners, SIZE)[:, 0] * np.float32(recipe.smoothness)
+
+    tensor = _forms(picture, tiles.shape)[rows, cols]
+    turns = nearest_turn(heading(tensor)) * recipe.turned
+    traits = np.zeros((len(rows), 3), np.float32)
+    if recipe.normalised:
+        busyness = np.abs(wanted).mean(axis=(1, 2, 3))
+        tone = (resize(picture, tiles.shape)[rows, cols] - np.float32(BLACK)) / (WHITE - BLACK)
+        traits = np.stack([tone, 0.2 + busyness / (busyness + BUSY), coherence(tensor) + 0.2], axis=1) * TRAIT_WEIGHTS
+        wanted, fixed = normalised(wanted, NOISE), normalised(fixed, 0.1)
+
+    # E1 and the E2 against settled neighbours are both SSDs over the window, so they merge into one.
+    targets = (wanted + fixed * holds[:, None]) / (1 + holds[:, None])
+    field = Field(rows, cols, STRIDE, targets, (1 + holds) / SIZE**2, traits, turns)
+    entries = choose(field, brushwork.dictionary, recipe.smoothness / SIZE**2, recipe.variety, rng)
+
+    centres, gains = brushwork.centres[entries], brushwork.gains[entries]
+    turns = (turns - brushwork.headings[entries]) % TURNS
+    owners = np.where(bare, np.int32(BARE), np.int32(SETTLED))
+    quilt(
+        settled[None].copy(), owners, (turned(brushwork.paint, centres, turns) * gains[:, None, None])[:, None], corners
+    )
+    owners[~bare] = SETTLED
+    return _strokes_shown(owners, corners[:, ::-1] + (SIZE - 1) / 2, centres, turns, gains, analysis)
+
+
+def _forms(picture: NDArray[np.uint8], shape: tuple[int, ...]) -> Floats:
+    """The structure tensor of each tile. Flat areas borrow their direction from further and further away."""
+    tensor = resize(structure(cv2.blur(picture, (3, 3))), shape)
+    tensor /= np.sqrt(tensor[..., 2:] + 4)  # or one hard edge would rule its whole neighbourhood
+    return tensor + blur(tensor, 1) + 0.5 * blur(tensor, 3) + 0.01 * RESTING
+
+
+def _strokes_shown(
+    owners: Owners, places: NDArray, centres: Floats, turns: NDArray[np.intp], gains: Floats, analysis: Analysis
+) -> Strokes:
+    """Every cell with a pixel on its patch's side of the seams, whole. Patches moved from `centres` to `places`."""
+    cells = analysis.cells
+    # As complex numbers, a turn is a product.
+    places, centres, spin = places @ [1, 1j], centres @ [1, 1j], np.exp(1j * ANGLES[turns])
+    rows, cols = np.nonzero(owners >= 0)
+    patch = owners[rows, cols].astype(np.intp)
+    dots = (centres[patch] + (cols + 1j * rows - places[patch]) * spin.conj()[patch]) * 4 + (2 + 2j)
+    shown = cells.labels[dots.imag.astype(np.intp), dots.real.astype(np.intp)]
+    patch, cell = np.divmod(np.unique(patch * len(cells.centres) + shown), len(cells.centres))
+    on_grid = places[patch] + ((cells.centres[cell] @ [1, 1j] - (1.5 + 1.5j)) / 4 - centres[patch]) * spin[patch]
+    return new_strokes(2 * on_grid.real + 0.5, 2 * on_grid.imag + 0.5, cell, turns[patch], 1.0, gains[patch])

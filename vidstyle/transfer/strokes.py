@@ -1,0 +1,51 @@
+"""The strokes on the canvas: where each one is, which cell of the template it is, and its colour."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Strokes = NDArray[np.void]  # of STROKE, in the order they are drawn
+WITNESSES = 3  # a stroke remembers this many squared samples of the source around it
+
+STROKE = np.dtype(
+    [
+        ("x", "f4"),  # on the sheet
+        ("y", "f4"),
+        ("cell", "i4"),
+        ("turn", "i4"),
+        ("size", "f4"),  # against the cell's own
+        ("gain", "f4"),  # of its texture
+        ("colour", "f4", 3),
+        ("offset", "f4", 3),  # the draft minus the source here, so that the colour can follow the light
+        ("tint", "f4", 2),  # its paint in chroma
+        ("seen", "f4", WITNESSES**2),  # the source when the stroke was last drafted
+        ("opacity", "f4"),
+        ("twist", "f4"),  # how far the surface beneath has turned since
+        ("hidden", "f4"),  # how far it has moved without showing
+        ("leaving", "i4"),
+        ("sprite", "i8"),  # where its pixels start in the layer's pool
+        ("left", "i4"),  # the sprite's box around the stroke's place, in frame pixels
+        ("top", "i4"),
+        ("width", "i4"),
+        ("height", "i4"),
+    ],
+    align=True,
+)
+_OPAQUE = np.dtype((np.void, STROKE.itemsize))  # numpy copies records field by field, and plain bytes at once
+
+
+def new_strokes(
+    x: ArrayLike, y: ArrayLike, cell: NDArray, turn: ArrayLike, size: ArrayLike, gain: ArrayLike
+) -> Strokes:
+    strokes = np.zeros(len(cell), STROKE)
+    for name, value in {"x": x, "y": y, "cell": cell, "turn": turn, "size": size, "gain": gain, "opacity": 1}.items():
+        strokes[name] = value
+    return strokes
+
+
+def joined(*parts: Strokes) -> Strokes:
+    """A copy of the parts, one after another."""
+    return np.concatenate([part.view(_OPAQUE) for part in parts]).view(STROKE)
+
+
+def only(strokes: Strokes, kept: NDArray[np.bool_]) -> Strokes:
+    return strokes.view(_OPAQUE).compress(kept).view(STROKE)

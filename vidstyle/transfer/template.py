@@ -1,0 +1,49 @@
+"""The template's components, at the reference scale of one pixel a dot."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vidstyle.components.decompose import Components, decompose
+from vidstyle.components.direction import structure
+from vidstyle.components.sheet import REFERENCE_AREA, Layout, blur, resize, runs_of
+from vidstyle.frame import Floats, Frame, Plane
+from vidstyle.transfer.recipe import Recipe
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Template:
+    layout: Layout
+    components: Components  # on the sheet
+    picture: NDArray[np.uint8]  # (3, height, width) in dots, as are the rest
+    draft: Floats
+    paint: Floats  # B_P+
+    tensor: Floats  # of the paint, on the grid
+
+    @classmethod
+    def of(cls, painting: Frame, recipe: Recipe) -> "Template":
+        zoom = sqrt(REFERENCE_AREA / painting.y.size)
+        height, width = (4 * round(side * zoom / 4) for side in painting.y.shape)
+        picture = np.stack([rescale(plane, (height, width)) for plane in (painting.y, painting.cb, painting.cr)])
+        layout = Layout(width, height, 1.0)
+        components = decompose(layout.shrink(Frame(*picture)), runs_of(layout.all_tiles()), recipe.template)
+        # Softened, or the steps of the reduced draft would be left in the paint as false marks.
+        draft = np.stack([resize(blur(plane[layout.inside], 1.5), (height, width)) for plane in components.draft])
+        paint = picture - draft
+        tensor = resize(structure(blur(paint[0], 0.8)), (height // 4, width // 4))
+        return cls(layout, components, picture, draft, paint, tensor)
+
+
+def rescale(plane: Plane, shape: tuple[int, int]) -> Plane:
+    """Resample with care for the finest grain."""
+    method = cv2.INTER_AREA if shape[0] < plane.shape[0] else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(plane, shape[::-1], interpolation=method))
+
+
+def soft_clip(values: Floats, limit: float) -> Floats:
+    """Leave small values alone and bend large ones toward ±limit."""
+    squares = np.square(values / np.float32(limit))
+    return values / np.sqrt(np.sqrt(1 + squares * squares))
