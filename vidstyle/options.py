@@ -90,7 +90,7 @@ def fitted(width: int, height: int, size: Size | None) -> tuple[int, int]:
 
 
 def _check_number(name: str, value: object, low: float, high: float, whole: bool = False) -> None:
-    number = float(value) if isinstance(value, Integral if whole else Real) else math.nan  # type: ignore[arg-type]
+    number = float(value) if isinstance(value, Integral if whole else Real) else math.nan
     if not low <= number <= high:
         kind = "a whole number" if whole else "a number"
         shown = repr(value) if isinstance(value, str) else value

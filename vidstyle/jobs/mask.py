@@ -59,8 +59,9 @@ def open_mask(options: Options) -> Iterator[Mask | None]:
 
 
 def _softened(mask: Frame, shape: tuple[int, ...]) -> Floats:
-    weight = (resized(mask.y, shape).astype(np.float32) - (BLACK + NOISE)) / (WHITE - BLACK - 2 * NOISE)
-    np.clip(weight, 0, 1, out=weight)
+    weight = np.interp(np.arange(256), (BLACK + NOISE, WHITE - NOISE), (0, 1)).astype(np.float32)[
+        resized(mask.y, shape)
+    ]
     if mask.alpha is not None:
         weight *= resized(mask.alpha, shape) / np.float32(255)
     box = 2 * max(1, round(FEATHER * (shape[0] * shape[1]) ** 0.5)) + 1

@@ -14,7 +14,9 @@ from vidstyle.jobs.paint import announce_compiling, paint
 from vidstyle.jobs.report import Report
 from vidstyle.jobs.template import Style, Template, as_style
 from vidstyle.media.colour import Pixels, as_pixels, from_rgb, to_rgb
+from vidstyle.media.formats import CONTAINERS
 from vidstyle.media.limits import check_still_size
+from vidstyle.media.names import Numbered
 from vidstyle.media.planes import resized
 from vidstyle.media.staging import check_target, staged
 from vidstyle.media.stills import check_fits, date_taken, read_picture, write_picture
@@ -26,6 +28,8 @@ def paint_still(source: Path, target: Path, template: Template, options: Options
     for name in ("start", "end", "fps", "codec", "crf"):
         if getattr(options, name) is not None:
             raise VidstyleError(f"--{name} is for video, and {target} is one picture; for frames, write %04d.png")
+    if source.suffix.lower() in CONTAINERS.keys() - {".gif"} or not (source.exists() or Numbered.parse(source) is None):
+        raise VidstyleError(f"{source} is a video and {target} is one picture; for its frames, write %04d.png")
     check_target(target, inputs, options.overwrite)
     pixels = read_picture(source)
     width, height = fitted(pixels.shape[1], pixels.shape[0], options.size)

@@ -51,10 +51,8 @@ def paint_video(source: Path, target: Path, template: Template, options: Options
 
 def _request(container: Container | None, options: Options) -> Request:
     start, end = options.span
-    request = Request(start=start, end=end, size=options.size, rate=options.rate)
-    if container is None:
-        return request
-    return replace(request, fastest=container.fastest, wide_gamut=container.tags_colour)
+    wide_gamut = container is not None and container.tags_colour
+    return Request(start=start, end=end, size=options.size, rate=options.rate, wide_gamut=wide_gamut)
 
 
 def _counted(frames: Iterator[Frame], bar: tqdm) -> Iterator[Frame]:

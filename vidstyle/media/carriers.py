@@ -77,17 +77,17 @@ class ConvertSubtitles:
     """From one text format to another."""
 
     def __init__(self, source: SubtitleStream, output: OutputContainer, encoder: str) -> None:
-        self._decoder = source.codec_context
+        self._decoder: Any = source.codec_context
         self._decoder.open()
         self.track: Any = output.add_stream(encoder)
-        self.track.codec_context.subtitle_header = self._decoder.subtitle_header
-        self.track.codec_context.time_base = Fraction(1, 1000)
+        self._encoder: Any = self.track.codec_context
+        self._encoder.subtitle_header, self._encoder.time_base = self._decoder.subtitle_header, Fraction(1, 1000)
 
     def carry(self, packet: Packet) -> list[Packet]:
         subtitle = self._decoder.decode2(packet)
         if subtitle is None or not len(subtitle):
             return []
-        converted = self.track.codec_context.encode_subtitle(subtitle)
+        converted = self._encoder.encode_subtitle(subtitle)
         converted.stream, converted.time_base = self.track, packet.time_base
         converted.pts, converted.dts, converted.duration = packet.pts, packet.pts, packet.duration
         return [converted]

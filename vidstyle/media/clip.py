@@ -20,7 +20,6 @@ class Request:
     end: Fraction | None = None
     size: Size | None = None
     rate: Fraction | None = None  # drop and repeat frames to make this steady rate
-    fastest: Fraction | None = None  # the same, but only for a faster source
     wide_gamut: bool = False  # the output can name its primaries, so wide ones need not be narrowed
     hold: bool = False  # a start past the end gives the last frame
 
@@ -32,6 +31,7 @@ class Shape:
     width: int
     height: int
     rate: Fraction  # typical; each frame has its own time
+    regular: bool = True  # whether the frames seem evenly spaced
     alpha: bool = False
     full_chroma: bool = False
     primaries: int = 1  # ITU-T H.273; 1 is BT.709

@@ -46,13 +46,13 @@ def as_pixels(array: ArrayLike) -> Pixels:
 def from_rgb(pixels: Pixels, time: Fraction = Fraction(0)) -> Frame:
     alpha = np.ascontiguousarray(pixels[..., 3]) if pixels.shape[2] == 4 else None
     rgb = pixels if alpha is None else cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB)
-    y, cb, cr = map(np.asarray, cv2.split(cv2.transform(rgb, encoding()[:3])))
+    y, cb, cr = (np.asarray(plane, np.uint8) for plane in cv2.split(cv2.transform(rgb, encoding()[:3])))
     return Frame(y, cb, cr, alpha, time)
 
 
 def to_rgb(frame: Frame) -> Pixels:
     frame = with_full_chroma(frame)
-    rgb = np.asarray(cv2.transform(cv2.merge([frame.y, frame.cb, frame.cr]), np.linalg.inv(encoding())[:3]))
+    rgb = np.asarray(cv2.transform(cv2.merge([frame.y, frame.cb, frame.cr]), np.linalg.inv(encoding())[:3]), np.uint8)
     return rgb if frame.alpha is None else np.dstack([rgb, frame.alpha])
 
 
@@ -66,5 +66,5 @@ def to_bt709(frame: Frame, weights: Weights) -> Frame:
         _, of_cb, of_cr, offset = change[row]
         return cv2.addWeighted(frame.cb, of_cb, frame.cr, of_cr, offset, dtype=depth)
 
-    y = np.asarray(cv2.add(frame.y, doubled(mixed(0, cv2.CV_16S), frame.y.shape), dtype=cv2.CV_8U))
+    y = np.asarray(cv2.add(frame.y, doubled(mixed(0, cv2.CV_16S), frame.y.shape), dtype=cv2.CV_8U), np.uint8)
     return replace(frame, y=y, cb=mixed(1, cv2.CV_8U), cr=mixed(2, cv2.CV_8U))

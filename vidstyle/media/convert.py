@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 import av
 import cv2
@@ -25,13 +26,16 @@ def planar_layout(alpha: bool, full_chroma: bool) -> str:
 
 def plane_views(picture: av.VideoFrame, dtype: type = np.uint8) -> list[np.ndarray]:
     """The planes of a planar picture, sharing its memory."""
-    return [np.frombuffer(plane, dtype).reshape(plane.height, -1)[:, : plane.width] for plane in picture.planes]
+    planes: Any = picture.planes
+    return [np.frombuffer(plane, dtype).reshape(plane.height, -1)[:, : plane.width] for plane in planes]
 
 
 class Converter:
     """The first picture settles the shape; later ones of another size or format are made to match."""
 
-    def __init__(self, first: av.VideoFrame, pixel_aspect: Fraction, rate: Fraction, request: Request) -> None:
+    def __init__(
+        self, first: av.VideoFrame, pixel_aspect: Fraction, rate: Fraction, regular: bool, request: Request
+    ) -> None:
         self._reformatter = VideoReformatter()
         self._transpose, self._flip_rows, self._flip_columns = _orientation(first)
         self._wide_gamut = request.wide_gamut
@@ -45,6 +49,7 @@ class Converter:
             width=width,
             height=height,
             rate=rate,
+            regular=regular,
             alpha=_has_alpha(first),
             full_chroma=_is_rgb(first) or (len(layout.components) > 2 and layout.chroma_height(16) == 16),
             primaries=first.color_primaries if kept else 1,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +11,22 @@ import av
 from av.video.codeccontext import VideoCodecContext
 
 from vidstyle.errors import VidstyleError
-from vidstyle.media.demux import DECODER_OPTIONS, Packets, is_broadcast, open_input, picture_track, seconds, stamp_of
+from vidstyle.media.demux import (
+    DECODER_OPTIONS,
+    Packets,
+    is_broadcast,
+    open_input,
+    picture_track,
+    ratio,
+    seconds,
+    stamp_of,
+)
 from vidstyle.media.limits import check_video_size
-from vidstyle.media.timing import Clock, measured_rate
+from vidstyle.media.timing import MILLISECOND, Clock, is_regular, measured_rate
 
 SAMPLE = 24  # packets looked at to measure the rate
 LAST_MOMENT = 1  # seconds at the end of an unclosed recording in which a fault is just the recording stopping
+JOIN = Fraction(1, 2)  # seconds around a reset of the clock in which a fault is just two recordings meeting
 
 Timed = tuple[Fraction, av.VideoFrame]
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # FFmpeg's own ignore the alpha
@@ -25,6 +35,8 @@ _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # FFmpeg's own ignore 
 class Decoder:
     """Times here are on the file's own clock."""
 
+    _unread: Iterator[av.Packet[Any]]
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._codec: VideoCodecContext | None = None
@@ -32,19 +44,22 @@ class Decoder:
         sample = list(islice(self._unread, SAMPLE))
         self._unread = chain(sample, self._unread)
         stamps = [stamp for packet in sample if (stamp := stamp_of(packet)) is not None]
-        self.rate, self._stamped = measured_rate(stamps, Fraction(self.track.guessed_rate or 0))
+        self.rate, self._stamped = measured_rate(stamps, ratio(self.track.guessed_rate))
+        self.regular = not self._stamped or is_regular(stamps, self.rate)
         self.begins = Fraction(self._container.start_time or 0, av.time_base) if self._stamped else Fraction(0)
         length = self._container.duration if self._stamped else None
         self.duration = seconds(self.track.duration, self.track.time_base) or Fraction(length or 0, av.time_base)
+        self._clock = Clock(is_broadcast(self._container), self.begins, MILLISECOND / 10)
         self._finished = False
 
     def frames(self, start: Fraction | None = None) -> Iterator[Timed]:
         """Every frame that can be decoded, from a key frame at or before `start`."""
         sought = start is not None and self._stamped and self._seek(start)
-        broadcast = is_broadcast(self._container)
-        clock, settled = Clock(broadcast, self.begins), not (sought or broadcast)
+        settled = not (sought or is_broadcast(self._container))
         codec = self._codec = self._make_codec()
-        for packet in chain(self._unread, [None]):
+        for packet, following in pairwise(chain(self._unread, [None, None])):
+            if packet is not None and packet.is_corrupt and following is None:
+                continue  # half a frame, whose error would take the frames still in the decoder with it
             try:
                 decoded = codec.decode(packet)
             except av.FFmpegError:
@@ -53,7 +68,7 @@ class Decoder:
                     self._packets.faults.append(self._packets.reached)
             for frame in decoded:
                 stamp = seconds(frame.best_effort_timestamp, self.track.time_base) if self._stamped else None
-                time, settled = clock.place(stamp, self.duration_of(frame)), True
+                time, settled = self._clock.place(stamp, self.duration_of(frame)), True
                 if frame.is_corrupt:
                     self._packets.faults.append(time)
                 yield time, frame
@@ -71,7 +86,11 @@ class Decoder:
             return f"{self.path} is cut short: it stops at {reached:.2f} s of {float(promised or 0):.2f} s"
         if promised is None and self._finished and not is_broadcast(self._container):
             end = packets.reached - LAST_MOMENT
-        faults = [float(time - self.begins) for time in packets.faults if end is None or time < end]
+        faults = [
+            float(time - self.begins)
+            for time in packets.faults
+            if (end is None or time < end) and all(abs(time - reset) > JOIN for reset in self._clock.resets)
+        ]
         if not faults:
             return None
         first, last = f"{max(0, min(faults)):.1f}", f"{max(0, *faults):.1f}"
@@ -100,14 +119,14 @@ class Decoder:
 
     def _restart(self) -> None:
         self._packets = Packets(self._container, self.track)
-        self._unread: Iterator[av.Packet[Any]] = iter(self._packets)
+        self._unread = iter(self._packets)
 
     def _seek(self, start: Fraction) -> bool:
         """Files without an index land late, so step further back until a key frame comes in time."""
         margin = 0
         while start - margin > self.begins:
             try:
-                self._container.seek(int((start - margin) / Fraction(self.track.time_base)), stream=self.track)
+                self._container.seek(int((start - margin) / ratio(self.track.time_base)), stream=self.track)
             except av.FFmpegError:
                 break
             self._restart()

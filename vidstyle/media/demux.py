@@ -52,8 +52,13 @@ def is_broadcast(container: InputContainer) -> bool:
     return bool(container.format.flags & Flags.ts_discont.value)
 
 
+def ratio(rational: Any) -> Fraction:
+    """One of PyAV's rationals as a Fraction. Unknown is 0."""
+    return Fraction(rational or 0)
+
+
 def seconds(ticks: int | None, time_base: Any) -> Fraction | None:
-    return None if ticks is None or not time_base else ticks * Fraction(time_base)
+    return None if ticks is None or not time_base else ticks * ratio(time_base)
 
 
 def stamp_of(packet: av.Packet[Any]) -> Fraction | None:

@@ -48,6 +48,8 @@ class Encoder:
         context.width, context.height = (side + side % 2 * codec.even for side in (shape.width, shape.height))
         context.pix_fmt, context.thread_type = layout, "AUTO"
         context.time_base = track.time_base = container.tick
+        if not shape.regular:
+            context.max_b_frames = 0  # reordered, uneven frames make an MP4 track state too short a length
         if container.tags_colour:
             context.colorspace = context.color_trc = BT709
             context.color_range, context.color_primaries = ColorRange.MPEG, shape.primaries
@@ -57,15 +59,18 @@ class Encoder:
             context.open()
         except av.FFmpegError as error:
             raise VidstyleError(f"{codec.encoder} cannot encode {shape.width}x{shape.height} video") from error
-        self._layout, self._period = layout, 1 / shape.rate
+        self._layout = layout
         self._reformatter = VideoReformatter()
         self._palettes: Graph | None = None
-        self._last_pts = -1
+        self._last_pts, self._least_ticks, self._left_out = -1, container.least_ticks, 0
         self._durations: dict[int, int] = {}
         self._waiting: list[av.Packet[Any]] = []
 
     def encode(self, frame: Frame) -> list[av.Packet[Any]]:
         pts = max(round(frame.time / self._tick), self._last_pts + 1)
+        if self._last_pts >= 0 and pts < self._last_pts + self._least_ticks:
+            self._left_out += 1
+            return []
         self._end_last_frame(pts)
         picture = self._picture(frame if self._alpha else on_black(frame))
         picture.pts, picture.time_base, self._last_pts = pts, self._tick, pts
@@ -76,8 +81,9 @@ class Encoder:
 
     def finish(self, end: Fraction) -> list[av.Packet[Any]]:
         """Flush the encoder. The last frame stays on screen until `end`."""
-        pts = round(end / self._tick)
-        self._end_last_frame(pts if pts > self._last_pts else self._last_pts + round(self._period / self._tick))
+        if self._left_out:
+            logging.getLogger("vidstyle").warning(f"{self._left_out} frames came too fast for this format to show")
+        self._end_last_frame(max(round(end / self._tick), self._last_pts + max(1, self._least_ticks)))
         return self._timed([*(pushed(self._palettes, None) if self._palettes else []), None])
 
     def _end_last_frame(self, pts: int) -> None:

@@ -32,7 +32,7 @@ class Container:
     subtitle_encoder: str | None = None
     edit_lists: bool = False
     tags_colour: bool = True
-    fastest: Fraction | None = None
+    least_ticks: int = 0  # frames that follow another sooner than this are left out
     options: dict[str, str] = field(default_factory=dict)
 
 
@@ -86,7 +86,6 @@ _MP4 = Container(
 _MKV = Container(
     muxer="matroska",
     codecs=("h264", "vp9", "hevc", "av1", "prores", "ffv1"),
-    tick=Fraction(1, 1000),
     sound=None,
     sound_encoder="flac",
     subtitles=("subrip", "ass", "webvtt", "dvd_subtitle", "dvb_subtitle", "hdmv_pgs_subtitle"),
@@ -107,7 +106,7 @@ CONTAINERS = {
         subtitle_encoder="webvtt",
     ),
     # Browsers slow down GIF frames shorter than 2/100 s.
-    ".gif": Container(muxer="gif", codecs=("gif",), tick=Fraction(1, 100), tags_colour=False, fastest=Fraction(50)),
+    ".gif": Container(muxer="gif", codecs=("gif",), tick=Fraction(1, 100), tags_colour=False, least_ticks=2),
 }
 
 

@@ -19,7 +19,7 @@ _P3_TO_709 = [[1.2249, -0.2249, 0.0], [-0.0421, 1.0421, 0.0], [-0.0196, -0.0786,
 WIDE_PRIMARIES = {9: _BT2020_TO_709, 11: _P3_TO_709, 12: _P3_TO_709}
 
 DIFFUSE_WHITE = 203  # cd/m², ITU-R BT.2408
-KNEE = 0.4  # light below this share of diffuse white is left as it is
+KNEE = 0.3  # light below this share of diffuse white is left as it is
 GAMMA = 2.4  # ITU-R BT.1886
 STEP = 16  # 10-bit codes between the table's nodes
 
@@ -46,7 +46,7 @@ def _table(weights: Weights, transfer: int, primaries: int) -> Floats:
     return _affine(encoding(), 255 * light.clip(0, 1) ** (1 / GAMMA)).astype(np.float32)
 
 
-def _affine(matrix: Doubles, colours: Doubles) -> Doubles:
+def _affine(matrix: NDArray[np.floating], colours: Doubles) -> Doubles:
     return colours @ matrix[:3, :3].T + matrix[:3, 3]
 
 
@@ -71,8 +71,8 @@ def _compressed(light: Doubles) -> Doubles:
         return np.minimum(level, KNEE) + over / (1 + over / (1 - KNEE))
 
     brightest = light.max(-1, keepdims=True).clip(1e-9)
-    # Scaling the channels together keeps hue but makes lamps look dull; curving each bleaches them. Take half of each.
-    return (light * curve(brightest) / brightest + curve(light)) / 2
+    # Scaling the channels together keeps hue but makes lamps look dull; curving each turns a blue sky cyan.
+    return 0.8 * light * curve(brightest) / brightest + 0.2 * curve(light)
 
 
 @kernel

@@ -43,9 +43,7 @@ class PictureClip(Clip):
         width, height = fitted(columns, rows, request.size)
         if not request.hold:  # a mask may be as large as any still
             check_video_size(path, width, height)
-        if request.fastest and rate > request.fastest:
-            self._steady = request.fastest
-        self.shape = Shape(width=width, height=height, rate=self._steady or rate, alpha=channels == 4, full_chroma=True)
+        self.shape = Shape(width=width, height=height, rate=rate, alpha=channels == 4, full_chroma=True)
         self.duration = len(self._files) / rate
 
     @property

@@ -1,6 +1,5 @@
 """A video file as a clip."""
 
-import logging
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain
@@ -11,6 +10,7 @@ from vidstyle.frame import Frame
 from vidstyle.media.clip import Clip, OtherTracks, Request
 from vidstyle.media.convert import Converter
 from vidstyle.media.decode import Decoder, Timed
+from vidstyle.media.demux import ratio
 from vidstyle.media.filters import deinterlaced
 from vidstyle.media.limits import check_video_size
 from vidstyle.media.timing import LEAP, MILLISECOND
@@ -52,11 +52,10 @@ class VideoClip(Clip):
         self._pictures = chain([first], wanted)
         if not request.hold:
             self._steady = request.rate
-        if request.fastest and (self._steady or decoder.rate) > request.fastest:
-            logging.getLogger("vidstyle").warning(f"this format plays at most {request.fastest} frames a second")
-            self._steady = request.fastest
-        aspect = Fraction(decoder.track.sample_aspect_ratio or 1)
-        self._convert = Converter(first[1], aspect, self._steady or decoder.rate, request)
+        aspect = ratio(decoder.track.sample_aspect_ratio)
+        self._convert = Converter(
+            first[1], aspect, self._steady or decoder.rate, bool(self._steady) or decoder.regular, request
+        )
         self.shape = self._convert.shape
         check_video_size("the output", self.shape.width, self.shape.height)
 

@@ -39,9 +39,10 @@ def read_picture(path: Path) -> Pixels:
         ImageOps.exif_transpose(image, in_place=True)
         profile = image.info.get("icc_profile")
         image = _eight_bit(image)
+        rgb = np.asarray(_srgb(image, profile))
         if not image.has_transparency_data:
-            return np.asarray(_srgb(image, profile))
-        return np.dstack([_srgb(image, profile), image.convert("RGBA").getchannel("A")])
+            return rgb
+        return np.dstack([rgb, np.asarray(image.convert("RGBA").getchannel("A"))])
 
 
 def is_animated(path: Path) -> bool:
@@ -51,8 +52,9 @@ def is_animated(path: Path) -> bool:
 
 def date_taken(path: Path) -> str | None:
     with _opened(path) as image:
-        # A PNG would be decoded in full to look for EXIF after its pixels.
-        return image.getexif().get_ifd(ExifTags.IFD.Exif).get(_TAKEN) if "exif" in image.info else None
+        if image.format == "PNG" and "exif" not in image.info:  # it would be decoded in full to look further
+            return None
+        return image.getexif().get_ifd(ExifTags.IFD.Exif).get(_TAKEN)
 
 
 def check_fits(path: Path, width: int, height: int) -> None:

@@ -18,20 +18,22 @@ LEAP = 10  # seconds; in a broadcast stream, a longer gap is a new clock rather 
 class Clock:
     """Repairs the times of one track. Times that are in order pass unchanged."""
 
-    def __init__(self, broadcast: bool = False, first: Fraction = Fraction(0), tick: Fraction = MILLISECOND) -> None:
-        self._broadcast, self._tick = broadcast, tick
+    def __init__(self, broadcast: bool = False, first: Fraction = Fraction(0), nudge: Fraction = MILLISECOND) -> None:
+        self._broadcast, self._nudge = broadcast, nudge
         self._last: Fraction | None = None
         self._due = first
         self._shift = Fraction(0)
+        self.resets: list[Fraction] = []  # the last stamp before each
 
     def place(self, stamp: Fraction | None, duration: Fraction) -> Fraction:
         time = self._due if stamp is None else stamp + self._shift
         if self._last is not None:
             if time < self._last - RESTART or (self._broadcast and time > self._due + LEAP):
+                self.resets.append(self._last - self._shift)
                 self._shift += self._due - time
                 time = self._due
             elif time <= self._last:
-                time = self._last + self._tick
+                time = self._last + self._nudge
         self._last, self._due = time, time + duration
         return time
 
@@ -45,6 +47,12 @@ def measured_rate(stamps: Sequence[Fraction], declared: Fraction) -> tuple[Fract
     if gap <= MILLISECOND:  # frame numbers, or one value throughout
         return fallback, False
     return (declared if abs(declared * gap - 1) <= Fraction(1, 10) else 1 / gap), True
+
+
+def is_regular(stamps: Sequence[Fraction], rate: Fraction) -> bool:
+    """Whether the first stamps, in the order of decoding, are evenly spaced."""
+    settled = sorted(stamps)[: len(stamps) * 2 // 3]  # frames between the last ones are still to come
+    return all(abs(later - earlier - 1 / rate) <= MILLISECOND for earlier, later in pairwise(settled))
 
 
 def at_steady_rate(frames: Iterable[Frame], rate: Fraction, end: Callable[[], Fraction]) -> Iterator[Frame]:

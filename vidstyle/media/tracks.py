@@ -13,7 +13,7 @@ from av.stream import Discard, Disposition
 
 from vidstyle.media.carriers import Carrier, ConvertSound, ConvertSubtitles, Copy, Packet
 from vidstyle.media.clip import OtherTracks
-from vidstyle.media.demux import is_broadcast, open_input, picture_track, seconds, stamp_of
+from vidstyle.media.demux import is_broadcast, open_input, picture_track, ratio, seconds, stamp_of
 from vidstyle.media.formats import Container
 from vidstyle.media.tags import carry_chapters, shareable
 from vidstyle.media.timing import Clock
@@ -40,12 +40,12 @@ class Tracks:
             if (carrier := self._carrier(track, output)) is None:
                 left.append(_describe(track))
                 continue
-            carrier.track.metadata.update(shareable(track.metadata))
+            carrier.track.metadata.update(shareable(track.metadata, container.muxer))
             carrier.track.disposition = track.disposition
             self._carriers[track.index] = carrier
         if left:
             logging.getLogger("vidstyle").warning(f"not carried into the output: {', '.join(left)}")
-        output.metadata.update(shareable(source.metadata))
+        output.metadata.update(shareable(source.metadata, container.muxer))
         carry_chapters(source, output, others.origin, self._length)
         unread, opening = self._read(), []
         for time, packet in unread:  # a track's delay goes in the header, so it must be met now
@@ -107,7 +107,7 @@ class Tracks:
 
     def _carried(self, packet: Packet, time: Fraction) -> list[Packet]:
         """Trim a packet to the range, move it to the output's clock and hand it to its carrier."""
-        carrier, tick = self._carriers[packet.stream_index], Fraction(packet.time_base)
+        carrier, tick = self._carriers[packet.stream_index], ratio(packet.time_base)
         end = time + (packet.duration or 0) * tick
         if self._length is not None and time >= self._length:
             return []
