@@ -129,6 +129,13 @@ def test_recording_that_simply_stops_is_ordinary(tmp_path, name, how):
     assert len(frame_times(passed_through(source, tmp_path / "out.mkv"))) > 40
 
 
+def test_truncated_gif_is_reported(tmp_path):
+    source = make(tmp_path / "in.gif", PICTURE)
+    source.write_bytes(source.read_bytes()[:-3000])
+    with pytest.raises(VidstyleError, match="cut short"):
+        passed_through(source, tmp_path / "out.mp4")
+
+
 def test_unreadable_numbered_frame_is_reported(tmp_path):
     for number in range(3):
         Image.fromarray(np.zeros((8, 8, 3), np.uint8)).save(tmp_path / f"{number}.png")

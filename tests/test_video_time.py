@@ -83,7 +83,8 @@ def test_range_trims_picture_and_sound(tmp_path, name, how, ending):
     start = round(1.4 + begins, 3)
     result = passed_through(source, tmp_path / f"out.{ending}", start=f"0:0{start}", end=start + 1.8, crf=5)
     assert frame_numbers(result) == list(range(35, 80))
-    assert click_times(result) - frame_times(result)[0] == pytest.approx([0.6, 1.6], abs=0.003)
+    clicks = click_times(source)[2:4] - frame_times(source)[35]
+    assert click_times(result) - frame_times(result)[0] == pytest.approx(clicks, abs=0.003)
     assert float(probe(result)["format"]["duration"]) == pytest.approx(1.8, abs=0.05)
 
 
@@ -110,6 +111,15 @@ def test_start_past_the_end_is_refused(tmp_path):
 def test_sound_with_a_gap_stays_in_step_when_converted(tmp_path):
     source = make(tmp_path / "in.mkv", COUNTER, CLICKS, "-af aselect=not(between(t\\,1.3\\,1.7)) -c:a pcm_s16le")
     assert click_times(passed_through(source, tmp_path / "out.mp4")) == pytest.approx([0, 1, 2, 3], abs=0.003)
+
+
+def test_sound_is_in_step_after_an_hour(tmp_path):
+    picture = "-f lavfi -i color=s=16x16:r=1001/30000:d=3600"
+    sound = "-f lavfi -i sine=r=8000:d=0.02,adelay=3590000,volume=6,apad=pad_dur=1"
+    source = make(tmp_path / "in.mp4", picture, sound, "-c:a alac")
+    result = passed_through(source, tmp_path / "out.mkv")
+    assert frame_times(result) == pytest.approx(frame_times(source), abs=0.002)
+    assert click_times(result) == pytest.approx([3590], abs=0.003)
 
 
 @pytest.mark.parametrize("fps, numbers", [(1, [0, 25, 50, 75]), ("1/10", [0]), (50, np.repeat(range(100), 2).tolist())])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 import cv2
@@ -23,15 +24,15 @@ EARLY = 0.002  # seconds; containers round the same moment differently
 class Mask:
     """A picture or a video, stretched over the frame and matched to it by time. Its last frame holds."""
 
-    def __init__(self, clip: Clip) -> None:
-        self._clip = clip
+    def __init__(self, clip: Clip, source_begins: Fraction) -> None:
+        self._clip, self._lead = clip, clip.begins - source_begins
         self._frames = clip.frames()
         self._current = next(self._frames)
         self._next = next(self._frames, None)
         self._weights: dict[tuple[int, ...], tuple[Floats, Floats]] = {}
 
     def blend(self, source: Frame, painted: Frame) -> Frame:
-        while self._next is not None and self._next.time <= source.time + EARLY:
+        while self._next is not None and self._next.time <= source.time + self._lead + EARLY:
             self._current, self._next, self._weights = self._next, next(self._frames, None), {}
         if self._next is None and self._clip.damage:
             raise VidstyleError(f"the mask {self._clip.damage}")
@@ -49,13 +50,13 @@ class Mask:
 
 
 @contextmanager
-def open_mask(options: Options) -> Iterator[Mask | None]:
+def open_mask(options: Options, source_begins: Fraction = Fraction(0)) -> Iterator[Mask | None]:
     if options.mask is None:
         yield None
         return
     start, _ = options.span
     with open_clip(Path(options.mask), Request(start=start, rate=options.rate, hold=True)) as clip:
-        yield Mask(clip)
+        yield Mask(clip, source_begins)
 
 
 def _softened(mask: Frame, shape: tuple[int, ...]) -> Floats:

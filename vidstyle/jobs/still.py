@@ -34,9 +34,10 @@ def paint_still(source: Path, target: Path, template: Template, options: Options
     pixels = read_picture(source)
     width, height = fitted(pixels.shape[1], pixels.shape[0], options.size)
     check_fits(target, width * (1 + options.compare), height)
+    style = as_style(template, options)
     with staged(target) as stage:
         announce_compiling(options)
-        (painted,) = paint_arrays([pixels], as_style(template, options), options, report)
+        (painted,) = paint_arrays([pixels], style, options, report)
         write_picture(stage.path, painted, date_taken(source))
         stage.publish(options.overwrite)
     report.spend("total", perf_counter() - began)

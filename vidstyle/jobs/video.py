@@ -29,13 +29,13 @@ def paint_video(source: Path, target: Path, template: Template, options: Options
     check_target(target, inputs, options.overwrite, numbered)
     with (
         open_clip(source, _request(container, options)) as clip,
-        open_mask(options) as mask,
+        open_mask(options, clip.begins) as mask,
         staged(target, numbered) as stage,
     ):
-        announce_compiling(options)
         style = as_style(template, options)
         shape = replace(clip.shape, width=clip.shape.width * (1 + options.compare))
         with closing(open_writer(stage.path, container, shape, clip.others, options)) as writer:
+            announce_compiling(options)
             with worker("decode", report) as decoder, worker("encode", report) as encoder:
                 painted = paint(decoder.ahead(clip.frames()), style, options, report, mask)
                 with tqdm(total=clip.expected_frames, unit="frame", disable=options.quiet, dynamic_ncols=True) as bar:

@@ -7,11 +7,9 @@ import av
 from av.audio.stream import AudioStream
 from av.container import OutputContainer
 from av.filter import Graph
-from av.subtitles.stream import SubtitleStream
 
+from vidstyle.media.demux import Packet
 from vidstyle.media.filters import pushed
-
-Packet = av.Packet[Any]
 
 BITS_PER_CHANNEL = 96_000
 _LAYOUTS = ("mono", "stereo", "3.0", "quad", "5.0", "5.1", "6.1", "7.1")  # by channel count
@@ -33,7 +31,7 @@ class Copy:
 
 class ConvertSound:
     def __init__(self, source: AudioStream, output: OutputContainer, encoder: str, length: Fraction | None) -> None:
-        self._decoder, self._length = source.codec_context, length
+        self._decoder, self._tick, self._length = source.codec_context, source.time_base, length
         rates = av.Codec(encoder, "w").audio_rates
         rate = self._decoder.sample_rate if not rates or self._decoder.sample_rate in rates else 48_000
         channels = min(self._decoder.layout.nb_channels, len(_LAYOUTS))
@@ -63,7 +61,7 @@ class ConvertSound:
     def _resampler(self, like: av.AudioFrame) -> Graph:
         codec, graph = self.track.codec_context, Graph()
         graph.link_nodes(
-            graph.add_abuffer(like, time_base=like.time_base or self._decoder.pkt_timebase),
+            graph.add_abuffer(None, like.sample_rate, like.format, like.layout.name, time_base=self._tick),
             # Fill gaps and drop overlaps, so that the sound follows its timestamps and cannot drift.
             graph.add("aresample", f"{codec.sample_rate}:async=1:min_hard_comp=0.02"),
             graph.add("aformat", f"sample_fmts={codec.format.name}:channel_layouts={codec.layout.name}"),
@@ -76,11 +74,11 @@ class ConvertSound:
 class ConvertSubtitles:
     """From one text format to another."""
 
-    def __init__(self, source: SubtitleStream, output: OutputContainer, encoder: str) -> None:
-        self._decoder: Any = source.codec_context
+    def __init__(self, source: Any, output: OutputContainer, encoder: str) -> None:
+        self._decoder = source.codec_context
         self._decoder.open()
-        self.track: Any = output.add_stream(encoder)
-        self._encoder: Any = self.track.codec_context
+        track: Any = output.add_stream(encoder)
+        self.track, self._encoder = track, track.codec_context
         self._encoder.subtitle_header, self._encoder.time_base = self._decoder.subtitle_header, Fraction(1, 1000)
 
     def carry(self, packet: Packet) -> list[Packet]:

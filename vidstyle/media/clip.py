@@ -52,6 +52,7 @@ class Clip(ABC):
     shape: Shape
     others: OtherTracks | None = None
     duration: Fraction | None = None  # of the requested part, going by the header
+    begins = Fraction(0)  # the time that a player would call zero
     end = Fraction(0)  # when the last frame read so far leaves the screen
     _steady: Fraction | None = None
 

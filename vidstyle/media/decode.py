@@ -5,7 +5,6 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, islice, pairwise
 from pathlib import Path
-from typing import Any
 
 import av
 from av.video.codeccontext import VideoCodecContext
@@ -13,6 +12,7 @@ from av.video.codeccontext import VideoCodecContext
 from vidstyle.errors import VidstyleError
 from vidstyle.media.demux import (
     DECODER_OPTIONS,
+    Packet,
     Packets,
     is_broadcast,
     open_input,
@@ -24,6 +24,7 @@ from vidstyle.media.demux import (
 from vidstyle.media.limits import check_video_size
 from vidstyle.media.timing import MILLISECOND, Clock, is_regular, measured_rate
 
+THREADS = 3  # each holds frames of its own, so memory would otherwise grow with the cores
 SAMPLE = 24  # packets looked at to measure the rate
 LAST_MOMENT = 1  # seconds at the end of an unclosed recording in which a fault is just the recording stopping
 JOIN = Fraction(1, 2)  # seconds around a reset of the clock in which a fault is just two recordings meeting
@@ -35,7 +36,7 @@ _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # FFmpeg's own ignore 
 class Decoder:
     """Times here are on the file's own clock."""
 
-    _unread: Iterator[av.Packet[Any]]
+    _unread: Iterator[Packet]
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -83,7 +84,8 @@ class Decoder:
         packets, promised = self._packets, self._packets.promised
         reached = float(packets.reached - self.begins)
         if self._finished and packets.is_cut_short() and (end is None or packets.reached < end):
-            return f"{self.path} is cut short: it stops at {reached:.2f} s of {float(promised or 0):.2f} s"
+            whole = f" of {float(promised):.2f} s" if promised and promised > packets.reached else ""
+            return f"{self.path} is cut short: it stops at {reached:.2f} s{whole}"
         if promised is None and self._finished and not is_broadcast(self._container):
             end = packets.reached - LAST_MOMENT
         faults = [
@@ -92,7 +94,8 @@ class Decoder:
             if (end is None or time < end) and all(abs(time - reset) > JOIN for reset in self._clock.resets)
         ]
         if not faults:
-            return None
+            skipped = self._indexed - packets.count if self._finished and promised else 0
+            return f"{self.path} is damaged: {skipped} of its frames are missing" if skipped > 0 else None
         first, last = f"{max(0, min(faults)):.1f}", f"{max(0, *faults):.1f}"
         where = f"near {first} s" if first == last else f"between {first} s and {last} s"
         return f"{self.path} is damaged: frames are lost or broken {where}"
@@ -115,10 +118,11 @@ class Decoder:
             self._container.close()
             raise
         self.track = track
+        self._indexed = len(track.index_entries)  # AVI passes over lost frames in silence, but lists them
         self._restart()
 
     def _restart(self) -> None:
-        self._packets = Packets(self._container, self.track)
+        self._packets = Packets(self.path, self._container, self.track)
         self._unread = iter(self._packets)
 
     def _seek(self, start: Fraction) -> bool:
@@ -132,7 +136,7 @@ class Decoder:
             self._restart()
             key = next((packet for packet in self._unread if packet.is_keyframe), None)
             if key is not None and (stamp := stamp_of(key)) is not None and stamp <= start:
-                self._packets.faults.clear()
+                self._packets.faults, self._indexed = [], 0
                 self._unread = chain([key], self._unread)
                 return True
             margin = max(1, 4 * margin)
@@ -147,5 +151,5 @@ class Decoder:
             stated, codec = codec, av.CodecContext.create(_ALPHA_DECODERS[codec.name], "r")  # type: ignore[assignment]
             for name in ("colorspace", "color_range", "color_primaries", "color_trc"):
                 setattr(codec, name, getattr(stated, name))
-        codec.options, codec.thread_type = dict(DECODER_OPTIONS), "AUTO"
+        codec.options, codec.thread_type, codec.thread_count = dict(DECODER_OPTIONS), "AUTO", THREADS
         return codec

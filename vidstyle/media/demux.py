@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import av
 from av.container import InputContainer
@@ -17,8 +17,17 @@ from vidstyle.errors import VidstyleError
 from vidstyle.media.limits import VIDEO_LIMIT, VIDEO_PIXELS
 from vidstyle.media.names import check_readable
 
+if TYPE_CHECKING:
+    Packet = av.Packet[Any]
+else:  # PyAV 18 takes no type argument
+    Packet = av.Packet
+
 DECODER_OPTIONS = {"max_pixels": str(VIDEO_PIXELS * 21 // 20)}  # decoders count their padding too
 SHORTFALL = Fraction(1, 2)  # seconds by which a header may overstate the length
+# PyAV 18 refuses a file whose tags are not UTF-8 unless told otherwise; 19 has no such argument.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
+_STATE_LENGTH = ("mov", "matroska", "flv", "asf", "mxf", "ivf", "rm")  # that of other formats is a guess
+_ENDINGS = {"gif": b"\0;", "apng": b"IEND"}  # these state no length, but have a last word
 
 # Demuxers skip damage and mention it only in FFmpeg's log, which PyAV keeps off unless asked.
 av.logging.set_level(av.logging.ERROR)
@@ -32,7 +41,7 @@ def open_input(path: Path) -> InputContainer:
     only_files = {"protocol_whitelist": "file", "pattern_type": "none"}
     with av.logging.Capture() as log, warnings.catch_warnings(action="ignore"):  # of options that a format lacks
         try:
-            container = av.open(f"file:{path}", "r", options=DECODER_OPTIONS, container_options=only_files)
+            container = av.open(f"file:{path}", "r", options=DECODER_OPTIONS, container_options=only_files, **_ANY_TAGS)
         except av.FFmpegError as error:
             reason = error.strerror if isinstance(error, PermissionError) else "it is damaged, or not a video"
             raise VidstyleError(f"cannot read {path}: {reason}") from error
@@ -61,19 +70,20 @@ def seconds(ticks: int | None, time_base: Any) -> Fraction | None:
     return None if ticks is None or not time_base else ticks * ratio(time_base)
 
 
-def stamp_of(packet: av.Packet[Any]) -> Fraction | None:
+def stamp_of(packet: Packet) -> Fraction | None:
     return seconds(packet.dts if packet.pts is None else packet.pts, packet.time_base)
 
 
 class Packets:
     """The packets of a file from wherever it stands, with the times at which something was wrong."""
 
-    def __init__(self, container: InputContainer, track: VideoStream) -> None:
+    def __init__(self, path: Path, container: InputContainer, track: VideoStream) -> None:
         self.faults: list[Fraction] = []
         self.reached = Fraction(0)  # the latest end of any packet
-        self._container, self._track = container, track
+        self.count = 0  # of the picture's packets
+        self._path, self._container, self._track = path, container, track
 
-    def __iter__(self) -> Iterator[av.Packet[Any]]:
+    def __iter__(self) -> Iterator[Packet]:
         """Yield the picture's packets. The other tracks are read too, since they count toward the length."""
         packets = self._container.demux()
         while True:
@@ -90,8 +100,10 @@ class Packets:
                 return
             if (stamp := stamp_of(packet)) is not None:
                 self.reached = max(self.reached, stamp + (seconds(packet.duration, packet.time_base) or 0))
-            if packet.size and packet.stream_index == self._track.index:
-                yield packet
+            if packet.stream_index == self._track.index and (packet.size or stamp is not None):
+                self.count += 1
+                if packet.size:
+                    yield packet
 
     @property
     def promised(self) -> Fraction | None:
@@ -100,13 +112,17 @@ class Packets:
         if container.format.name == "avi":  # FFmpeg shortens its duration to what is left
             return seconds(track.frames or None, track.time_base)
         fragmented = "mp4" in container.format.name and not track.frames
-        if fragmented or container.duration is None or container.duration_estimation_method != "stream":
+        if fragmented or container.duration is None or container.format.name.split(",")[0] not in _STATE_LENGTH:
             return None
         return Fraction(container.duration, av.time_base)
 
     def is_cut_short(self) -> bool:
         """Whether the file stops before its header says, once it has been read to the end."""
         name, promised = self._container.format.name, self.promised
+        if name in _ENDINGS:
+            with self._path.open("rb") as file:
+                file.seek(max(0, self._path.stat().st_size - 64))
+                return _ENDINGS[name] not in file.read()
         if promised is None:
             return False
         if "mp4" in name:

@@ -17,12 +17,14 @@ from vidstyle.frame import Frame
 from vidstyle.media.clip import Shape
 from vidstyle.media.colour import to_rgb
 from vidstyle.media.convert import planar_layout, plane_views
+from vidstyle.media.demux import Packet
 from vidstyle.media.filters import palette_graph, pushed
 from vidstyle.media.formats import Container, codec_for, holds_alpha
 from vidstyle.media.planes import on_black, padded, with_full_chroma, with_half_chroma
 from vidstyle.options import Options
 
 BT709 = 1  # as a matrix and as a transfer function, in ITU-T H.273
+THREADS = 4  # fixed, so that neither the memory used nor the bytes written depend on the cores
 
 os.environ.setdefault("SVT_LOG", "0")  # the AV1 encoder prints past FFmpeg's log
 
@@ -46,7 +48,7 @@ class Encoder:
         self._track, self._tick = track, container.tick
         self._codec = context = track.codec_context
         context.width, context.height = (side + side % 2 * codec.even for side in (shape.width, shape.height))
-        context.pix_fmt, context.thread_type = layout, "AUTO"
+        context.pix_fmt, context.thread_type, context.thread_count = layout, "AUTO", THREADS
         context.time_base = track.time_base = container.tick
         if not shape.regular:
             context.max_b_frames = 0  # reordered, uneven frames make an MP4 track state too short a length
@@ -64,9 +66,9 @@ class Encoder:
         self._palettes: Graph | None = None
         self._last_pts, self._least_ticks, self._left_out = -1, container.least_ticks, 0
         self._durations: dict[int, int] = {}
-        self._waiting: list[av.Packet[Any]] = []
+        self._waiting: list[Packet] = []
 
-    def encode(self, frame: Frame) -> list[av.Packet[Any]]:
+    def encode(self, frame: Frame) -> list[Packet]:
         pts = max(round(frame.time / self._tick), self._last_pts + 1)
         if self._last_pts >= 0 and pts < self._last_pts + self._least_ticks:
             self._left_out += 1
@@ -79,7 +81,7 @@ class Encoder:
             return self._timed(pushed(self._palettes, picture))
         return self._timed([picture])
 
-    def finish(self, end: Fraction) -> list[av.Packet[Any]]:
+    def finish(self, end: Fraction) -> list[Packet]:
         """Flush the encoder. The last frame stays on screen until `end`."""
         if self._left_out:
             logging.getLogger("vidstyle").warning(f"{self._left_out} frames came too fast for this format to show")
@@ -90,7 +92,7 @@ class Encoder:
         if self._last_pts >= 0:
             self._durations[self._last_pts] = pts - self._last_pts
 
-    def _timed(self, pictures: list[Any]) -> list[av.Packet[Any]]:
+    def _timed(self, pictures: list[Any]) -> list[Packet]:
         """Encode, and release the packets whose duration is known: that takes the next frame's time."""
         self._waiting += [packet for picture in pictures for packet in self._track.encode(picture)]
         ready = []

@@ -26,7 +26,7 @@ class VideoClip(Clip):
         self._start = decoder.begins + request.start
         self._stop = None if request.end is None else decoder.begins + request.end
         self._origin = self._start if request.start or not 0 <= decoder.begins <= LEAP else Fraction(0)
-        self._request = request
+        self._request, self.begins = request, self._start - self._origin
         try:
             self._begin()
         except BaseException:

@@ -11,9 +11,9 @@ import av
 from av.container import OutputContainer
 from av.stream import Discard, Disposition
 
-from vidstyle.media.carriers import Carrier, ConvertSound, ConvertSubtitles, Copy, Packet
+from vidstyle.media.carriers import Carrier, ConvertSound, ConvertSubtitles, Copy
 from vidstyle.media.clip import OtherTracks
-from vidstyle.media.demux import is_broadcast, open_input, picture_track, ratio, seconds, stamp_of
+from vidstyle.media.demux import Packet, is_broadcast, open_input, picture_track, ratio, seconds, stamp_of
 from vidstyle.media.formats import Container
 from vidstyle.media.tags import carry_chapters, shareable
 from vidstyle.media.timing import Clock
@@ -127,7 +127,7 @@ class Tracks:
         except av.FFmpegError:
             if time > PREROLL:  # a stream may begin in mid-packet
                 self.damage = (
-                    f"{self._others.path} is damaged: a {carrier.track.type} track is broken near {float(time):.1f} s"
+                    f"{self._others.path} is damaged: its {carrier.track.type} track is broken near {float(time):.1f} s"
                 )
             return []
 
@@ -135,6 +135,8 @@ class Tracks:
 def _delayed(track: Any, time: Fraction, end: Fraction) -> bool:
     """Matroska has no negative times. Try to hide a packet from before zero in the codec's delay instead."""
     codec = track.codec_context
+    if not hasattr(codec, "initial_padding"):  # PyAV 18
+        return False
     early = round(-time * codec.sample_rate)
     if codec.initial_padding == 0 and end >= 0 and _codec_name(track) in ("aac", "mp3", "ac3", "eac3"):
         codec.initial_padding = early

@@ -9,9 +9,8 @@ import av
 
 from vidstyle.errors import VidstyleError
 from vidstyle.frame import Frame
-from vidstyle.media.carriers import Packet
 from vidstyle.media.clip import OtherTracks, Shape
-from vidstyle.media.demux import stamp_of
+from vidstyle.media.demux import Packet, stamp_of
 from vidstyle.media.encode import Encoder
 from vidstyle.media.formats import Container
 from vidstyle.media.names import Numbered
