@@ -55,7 +55,7 @@ def open_mask(options: Options, source_begins: Fraction = Fraction(0)) -> Iterat
         yield None
         return
     start, _ = options.span
-    with open_clip(Path(options.mask), Request(start=start, rate=options.rate, hold=True)) as clip:
+    with open_clip(Path(options.mask), Request(start=start, rate=options.rate, as_mask=True)) as clip:
         yield Mask(clip, source_begins)
 
 

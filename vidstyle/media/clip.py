@@ -21,7 +21,7 @@ class Request:
     size: Size | None = None
     rate: Fraction | None = None  # drop and repeat frames to make this steady rate
     wide_gamut: bool = False  # the output can name its primaries, so wide ones need not be narrowed
-    hold: bool = False  # a start past the end gives the last frame
+    as_mask: bool = False  # keeps its own times, and a start past its end gives its last frame
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -69,15 +69,21 @@ class Decoder:
                     self._packets.faults.append(self._packets.reached)
             for frame in decoded:
                 stamp = seconds(frame.best_effort_timestamp, self.track.time_base) if self._stamped else None
-                time, settled = self._clock.place(stamp, self.duration_of(frame)), True
+                time, settled = self._clock.place(stamp, self._duration_of(frame)), True
                 if frame.is_corrupt:
                     self._packets.faults.append(time)
                 yield time, frame
         self._finished = True
 
-    def duration_of(self, frame: av.VideoFrame) -> Fraction:
+    def _duration_of(self, frame: av.VideoFrame) -> Fraction:
         stated = seconds(frame.duration, self.track.time_base) if self._stamped else None
         return stated if stated and stated * self.rate > Fraction(1, 4) else 1 / self.rate
+
+    def end_of(self, time: Fraction, frame: av.VideoFrame) -> Fraction:
+        """When a frame leaves the screen if it is the last: an edit list may end before it does."""
+        end = time + self._duration_of(frame)
+        stated = seconds((self.track.start_time or 0) + (self.track.duration or 0), self.track.time_base)
+        return stated if stated and time + MILLISECOND < stated < end else end
 
     def damage(self, end: Fraction | None) -> str | None:
         """What was lost, of the part that was wanted."""

@@ -38,7 +38,11 @@ class Container:
 
 CODECS = {
     "h264": Codec(
-        encoder="libx264", even=True, crf=20, options={"preset": "veryfast"}, fast_options={"preset": "superfast"}
+        encoder="libx264",
+        even=True,
+        crf=20,
+        options={"preset": "veryfast", "x264-params": "sync-lookahead=0"},  # that buffer only costs memory
+        fast_options={"preset": "superfast"},
     ),
     "hevc": Codec(
         encoder="libx265",

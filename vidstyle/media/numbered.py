@@ -32,7 +32,7 @@ class PictureClip(Clip):
             if missing := numbers[-1] - numbers[0] + 1 - len(numbers):
                 logging.getLogger("vidstyle").warning(f"{path} skips {missing} numbers; the gaps are closed up")
         self._files = files[ceil(request.start * rate) : None if request.end is None else ceil(request.end * rate)]
-        if request.hold and not self._files:
+        if request.as_mask and not self._files:
             self._files = files[-1:]
         if not self._files:
             raise VidstyleError(f"{path} has no frames between --start and --end")
@@ -41,7 +41,7 @@ class PictureClip(Clip):
         self._first: Pixels | None = read_picture(self._files[0])
         rows, columns, channels = self._first.shape
         width, height = fitted(columns, rows, request.size)
-        if not request.hold:  # a mask may be as large as any still
+        if not request.as_mask:  # a mask may be as large as any still
             check_video_size(path, width, height)
         self.shape = Shape(width=width, height=height, rate=rate, alpha=channels == 4, full_chroma=True)
         self.duration = len(self._files) / rate

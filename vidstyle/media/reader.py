@@ -50,7 +50,7 @@ class VideoClip(Clip):
             reason = "between --start and --end" if request.start or request.end else "that can be decoded"
             raise VidstyleError(self.damage or f"{decoder.path} has no frames {reason}")
         self._pictures = chain([first], wanted)
-        if not request.hold:
+        if not request.as_mask:
             self._steady = request.rate
         aspect = ratio(decoder.track.sample_aspect_ratio)
         self._convert = Converter(
@@ -64,7 +64,7 @@ class VideoClip(Clip):
         for time, picture in pictures:
             if time < start and self._request.start:
                 earlier = picture
-                self.end = time + self._decoder.duration_of(picture) - self._origin
+                self.end = self._decoder.end_of(time, picture) - self._origin
                 continue
             ended = self._stop is not None and time >= self._stop - MILLISECOND / 2
             if earlier is not None and (time - start > HELD or ended):
@@ -73,9 +73,9 @@ class VideoClip(Clip):
             if ended:
                 self.end = (self._stop or time) - self._origin
                 return
-            self.end = time + self._decoder.duration_of(picture) - self._origin
+            self.end = self._decoder.end_of(time, picture) - self._origin
             yield time, picture
-        if earlier is not None and (self._request.hold or self.end > MILLISECOND):
+        if earlier is not None and (self._request.as_mask or self.end > MILLISECOND):
             yield self._start, earlier
         if self._stop is not None:
             self.end = min(self.end, self._stop - self._origin)
