@@ -120,6 +120,8 @@ def load(_: Any, array: Any, index: Any) -> Any:
         raw = builder.load(_address(context, builder, signature.args, values), align=1)
         if array.dtype == types.float32:
             return raw
+        if array.dtype == types.int32:
+            return builder.sitofp(raw, _FLOATS)
         return builder.sitofp((builder.sext if array.dtype.signed else builder.zext)(raw, _INTS), _FLOATS)
 
     return _lanes(array, index), generate

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vidstyle.components.meanshift import find_modes
-from vidstyle.components.segments import Labels, fill, group, smooth_within
+from vidstyle.components.segments import Labels, flatten, group
 from vidstyle.components.sheet import Runs, Sheet
 from vidstyle.frame import Floats
 
@@ -17,7 +17,8 @@ class Coarseness:
     bandwidth: float  # h_r of the mean shift, in 8-bit levels
     least_area: float  # sheet pixels
     contrast: float  # a smaller segment is kept if it stands out this much
-    shading: float  # 0 to 1: how far the slow gradients kept in a segment reach; 0 leaves it flat
+    shaded: bool  # smooth segments keep their slow gradients
+    flatness: float = 1.0  # how far the other segments are levelled
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,11 +49,5 @@ def gradient(plane: Floats) -> Floats:
 def decompose(sheet: Sheet, runs: Runs, coarseness: Coarseness) -> Components:
     modes = sheet.copy()
     find_modes(sheet, runs, coarseness.bandwidth, modes)
-    labels, means = group(sheet, modes, runs, coarseness.bandwidth / 5, coarseness.least_area, coarseness.contrast)
-    draft = sheet.astype(np.float32)
-    if coarseness.shading:
-        # The mean plus the low-pass of what it leaves is the low-pass of the picture.
-        smooth_within(labels, runs, coarseness.shading, draft)
-    else:
-        fill(labels, means, runs, draft)
-    return Components(sheet, labels, draft)
+    labels, means = group(sheet, modes, runs, coarseness.bandwidth * 0.7, coarseness.least_area, coarseness.contrast)
+    return Components(sheet, labels, flatten(sheet, modes, labels, means, runs, coarseness.shaded, coarseness.flatness))

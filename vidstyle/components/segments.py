@@ -3,12 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.components.sheet import Runs, Sheet, colour_gap
+from vidstyle.components.sheet import CHROMA_WEIGHT, Runs, Sheet, colour_gap
 from vidstyle.frame import Floats
 from vidstyle.kernels import helper, kernel
 
 Labels = NDArray[np.int32]  # (height, width); 0 where nothing was analysed
 MERGE_ROUNDS = 3
+SMOOTH_TO_ROUGH = 1.6, 2.6  # mean levels of grain and slope in a segment
 
 
 @helper
@@ -20,21 +21,22 @@ def _root(parents: Labels, label: int) -> int:
 
 
 @helper
-def _alike(modes: Sheet, row: int, col: int, other_row: int, other_col: int, tolerance: float) -> bool:
-    dy = np.float32(modes[0, row, col]) - np.float32(modes[0, other_row, other_col])
-    dcb = np.float32(modes[1, row, col]) - np.float32(modes[1, other_row, other_col])
-    dcr = np.float32(modes[2, row, col]) - np.float32(modes[2, other_row, other_col])
-    return colour_gap(dy, dcb, dcr) <= tolerance * tolerance
+def _bin(modes: Sheet, row: int, col: int, fineness: float) -> int:
+    luma, cb, cr = modes[0, row, col] * fineness, modes[1, row, col] * fineness, modes[2, row, col] * fineness
+    return int(luma) << 16 | int(cb * CHROMA_WEIGHT) << 8 | int(cr * CHROMA_WEIGHT)
 
 
 @kernel
 def _connect(modes: Sheet, runs: Runs, tolerance: float, labels: Labels, parents: Labels) -> int:
-    count = 1
+    """Join neighbours whose modes share a bin. Joining all that are merely close would chain across the picture."""
+    count, bins = 1, np.zeros(modes.shape[2], np.int64)
     for run in range(len(runs)):
         row = runs[run, 0]
         for col in range(runs[run, 1], runs[run, 2]):
-            left = labels[row, col - 1] if _alike(modes, row, col, row, col - 1, tolerance) else 0
-            above = labels[row - 1, col] if _alike(modes, row, col, row - 1, col, tolerance) else 0
+            here = _bin(modes, row, col, 1 / tolerance)
+            left = labels[row, col - 1] if bins[col - 1] == here else 0
+            above = labels[row - 1, col] if bins[col] == here else 0
+            bins[col] = here
             if left and above and left != above:
                 parents[_root(parents, left)] = _root(parents, above)
             if left or above:
@@ -101,26 +103,37 @@ def group(
 
 
 @kernel
-def fill(labels: Labels, means: NDArray[np.float64], runs: Runs, flat: Floats) -> None:
+def _add_roughness(sheet: Sheet, modes: Sheet, labels: Labels, runs: Runs, roughness: Floats) -> None:
     for run in range(len(runs)):
         row = runs[run, 0]
-        for channel in range(len(flat)):
-            for col in range(runs[run, 1], runs[run, 2]):
-                flat[channel, row, col] = means[labels[row, col], channel]
+        for col in range(runs[run, 1], runs[run, 2]):
+            mode = np.int32(modes[0, row, col])
+            slope = abs(mode - modes[0, row, col + 3]) + abs(mode - modes[0, row + 3, col])
+            roughness[labels[row, col]] += min(abs(mode - sheet[0, row, col]) + min(slope, 8) / 2, 6)
 
 
 @kernel
-def smooth_within(labels: Labels, runs: Runs, memory: float, planes: Floats) -> None:
-    """Low-pass three planes in place, never across a segment's border. `memory`, under 1, sets the reach."""
-    for step in (1, -1):
-        for index in range(len(runs)):
-            run = index if step == 1 else len(runs) - 1 - index
-            row, start, end = runs[run, 0], runs[run, 1], runs[run, 2]
-            for offset in range(end - start):
-                col = start + offset if step == 1 else end - 1 - offset
-                beside = np.float32(memory) * (labels[row, col] == labels[row, col - step])
-                over = np.float32(memory) * (labels[row, col] == labels[row - step, col])
-                share = np.float32(1) / (np.float32(1 - memory) + beside + over)
-                for channel in range(3):
-                    own = planes[channel, row, col] * np.float32(1 - memory) + planes[channel, row - step, col] * over
-                    planes[channel, row, col] = (own + planes[channel, row, col - step] * beside) * share
+def _fill(
+    modes: Sheet, labels: Labels, means: NDArray[np.float64], flatness: Floats, runs: Runs, draft: Floats
+) -> None:
+    for run in range(len(runs)):
+        row = runs[run, 0]
+        for col in range(runs[run, 1], runs[run, 2]):
+            label = labels[row, col]
+            for channel in range(3):
+                mode = modes[channel, row, col]
+                draft[channel, row, col] = mode + (means[label, channel] - mode) * flatness[label]
+
+
+def flatten(
+    sheet: Sheet, modes: Sheet, labels: Labels, means: NDArray[np.float64], runs: Runs, shaded: bool, most: float
+) -> Floats:
+    """Each segment in its mean colour. If `shaded`, smooth segments keep their slow gradients, or a sky would band."""
+    flatness = np.ones(len(means), np.float32)
+    if shaded:
+        roughness = np.zeros(len(means), np.float32)
+        _add_roughness(sheet, modes, labels, runs, roughness)
+        flatness[:] = np.interp(roughness / np.maximum(means[:, 3], 1), SMOOTH_TO_ROUGH, (0, most))
+    draft = sheet.astype(np.float32)
+    _fill(modes, labels, means, flatness, runs, draft)
+    return draft

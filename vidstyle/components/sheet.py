@@ -22,7 +22,7 @@ Tiles = NDArray[np.bool_]  # one flag for each tile of a sheet
 Runs = NDArray[np.int32]  # (n, 3): row, first column, end column
 
 REFERENCE_AREA = 1280 * 720
-LEAST_ZOOM = 0.5  # any smaller and a stroke is too few pixels to read as one
+LEAST_ZOOM = 0.625  # any smaller and a stroke is too few pixels to read as one
 TILE = 16  # sheet pixels; the unit of reuse, and the stride of paint patches
 MARGIN = TILE  # a ring of tiles that are never analysed, so that kernels need no border cases
 CHROMA_WEIGHT = 1.6  # a step in Cb or Cr against the same step in Y

@@ -8,7 +8,7 @@ import numpy as np
 from vidstyle.components.decompose import decompose
 from vidstyle.components.sheet import TILE, Tiles, runs_of
 from vidstyle.faces.blend import weight_map
-from vidstyle.frame import Floats
+from vidstyle.frame import NEUTRAL, Floats
 from vidstyle.options import Options
 from vidstyle.stopwatch import Stopwatch
 from vidstyle.temporal.flow import Motion
@@ -20,6 +20,7 @@ from vidstyle.transfer.paint import transfer_paint
 from vidstyle.transfer.sprites import Layer, lay, survey
 from vidstyle.transfer.strokes import joined, only
 from vidstyle.transfer.style import Analysis
+from vidstyle.transfer.washes import wet
 
 STALE = 9.0  # RMS levels by which the source may change under a tile's strokes before it is drafted again
 MOST_BARE = 3  # grid pixels of a tile that may show no stroke
@@ -55,12 +56,15 @@ def update(last: Canvas | None, scene: Scene, analysis: Analysis, options: Optio
     # Seeded by time, so that the same frame gets the same paint wherever the job began.
     rng = np.random.default_rng([options.seed, abs(round(scene.source.time * 1000))])
     runs = runs_of(redrafted)
-    source = decompose(scene.sheet, runs, analysis.recipe.source)
+    source = decompose(scene.sheet, runs, analysis.coarseness)
     draft = cv2.convertScaleAbs(source.draft[0])
     for layer in (broad, fine):
         redraft(layer.strokes, redrafted, source.draft, scene.soft, scene.luma, False)
     watch.lap("draft")
     edges = transfer_edge(source, redrafted, runs, analysis.edgework, analysis.recipe, rng)
+    if analysis.washes is not None:
+        edges += wet(source.draft[0], analysis.washes, scene.origin, analysis.medium)
+    edges = cv2.add(edges, NEUTRAL, dtype=cv2.CV_8U)
     watch.lap("edge")
 
     if repainted.any():

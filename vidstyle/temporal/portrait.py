@@ -2,13 +2,9 @@
 
 from dataclasses import replace
 
-import cv2
-import numpy as np
-
-from vidstyle.components.sheet import resize
 from vidstyle.faces.blend import blend, weight_map
 from vidstyle.faces.track import Faces
-from vidstyle.frame import NEUTRAL, Frame, Plane
+from vidstyle.frame import Frame
 from vidstyle.transfer.render import Painting
 from vidstyle.transfer.style import Analysis
 

@@ -30,6 +30,7 @@ class Scene:
     soft: Sheet  # the same, blurred so that a stroke's colour does not hang on one pixel
     luma: Plane  # of the source, on the grid
     motion: Motion | None  # from the last frame; None where a shot starts
+    origin: tuple[float, float]  # how far the shot has drifted, in sheet pixels
     elapsed: float
     faces: Faces | None
     tones: Tones | None
@@ -46,6 +47,10 @@ def observe(last: Scene | None, frame: Frame, style: Style, options: Options) ->
         motion = estimate(last.luma[layout.inside_grid], luma[layout.inside_grid])
         elapsed = max(float(frame.time - last.source.time), LEAST_ELAPSED)
     shot = last if motion else None
+    origin = 0.0, 0.0
+    if shot and motion:
+        drift = cv2.mean(motion.flow)
+        origin = shot.origin[0] + 2 * drift[0], shot.origin[1] + 2 * drift[1]
     watch.lap("flow")
 
     faces = None
@@ -62,7 +67,7 @@ def observe(last: Scene | None, frame: Frame, style: Style, options: Options) ->
         sheet = layout.shrink(subject)
         watch.lap("palette")
     soft = _soften(sheet.reshape(-1, sheet.shape[2])).reshape(sheet.shape)
-    return Scene(frame, subject, layout, sheet, soft, luma, motion, elapsed, faces, tones, watch.seconds)
+    return Scene(frame, subject, layout, sheet, soft, luma, motion, origin, elapsed, faces, tones, watch.seconds)
 
 
 def _soften(plane: Plane) -> Plane:

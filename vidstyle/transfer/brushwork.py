@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from vidstyle.components.direction import coherence, heading
 from vidstyle.components.sheet import TILE, blur, resize
-from vidstyle.frame import Floats
+from vidstyle.frame import Floats, Plane
 from vidstyle.transfer.cells import ANGLES, TURNS
 from vidstyle.transfer.dictionary import Dictionary
+from vidstyle.transfer.medium import Medium
 from vidstyle.transfer.recipe import Recipe
 from vidstyle.transfer.template import Template
 
@@ -19,7 +20,9 @@ SIZE = STRIDE + 4
 SPACING = 4  # grid pixels between the patches sampled from the template
 BORDER = 12  # room for a turned patch and the strokes that stick out of it
 SIGNATURE_CORNER = 0.1, 0.22  # height and width, as shares of the painting's
-TRAIT_WEIGHTS = np.array([1.0, 1.0, 0.7], np.float32)  # tone, busyness, coherence
+PASSAGE_KINDS = 4
+RARE = 0.03
+TRAIT_WEIGHTS = np.array([1.0, 1.6, 0.7], np.float32)  # tone, busyness, coherence
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -31,7 +34,7 @@ class Brushwork:
     gains: Floats
 
     @classmethod
-    def of(cls, template: Template, recipe: Recipe) -> "Brushwork":
+    def of(cls, template: Template, medium: Medium, recipe: Recipe) -> "Brushwork":
         shape = template.tensor.shape[:2]
         median = cv2.medianBlur(template.paint[0], 5)
         rows, cols = np.mgrid[BORDER : shape[0] - BORDER : SPACING, BORDER : shape[1] - BORDER : SPACING].reshape(2, -1)
@@ -40,8 +43,16 @@ class Brushwork:
             return np.asarray(cv2.blur(resize(plane, shape), (SIZE, SIZE)))[rows, cols]
 
         quality = per_patch(np.abs(median - template.paint[0]))  # eq. 8
-        usable = _only_brushwork(template, rows, cols) if recipe.normalised else np.arange(len(rows))
-        kept = usable[np.argsort(quality[usable])[len(usable) // 2 :]]
+        energy = np.sqrt(per_patch(median * median))
+        if recipe.normalised:
+            # Calm passages compete only with each other, or a painting's flat areas would all be dropped.
+            usable = _only_brushwork(template, rows, cols)
+            # The loudest passages are the subject; in a drawing, so is every passage with a line in it.
+            usable = usable[ranks(energy)[usable] < 0.9 - 0.5 * medium.line]
+            groups = np.array_split(usable[np.argsort(energy[usable], kind="stable")], PASSAGE_KINDS)
+        else:
+            groups = [np.arange(len(rows))]
+        kept = np.concatenate([group[np.argsort(quality[group], kind="stable")[len(group) // 2 :]] for group in groups])
 
         tensor = per_patch(template.tensor)[kept]
         centres = np.stack([cols[kept], rows[kept]], axis=1).astype(np.float32) - 0.5
@@ -56,12 +67,9 @@ class Brushwork:
         gains, traits = np.ones(len(kept), np.float32), np.zeros((len(kept), 3), np.float32)
         if recipe.normalised:
             patches = normalised(patches, 0.1)
-            busyness = ranks(quality[kept])
+            busyness = ranks(energy[kept])
             traits = np.stack([ranks(per_patch(template.draft[0])[kept]), busyness, ranks(coherence(tensor))], axis=1)
-            # The kept half is the loud half: quieten it toward the range of the whole painting.
-            gains = np.minimum(np.quantile(quality, 0.15 + 0.85 * busyness) / (quality[kept] + 1e-3), 1.25).astype(
-                np.float32
-            )
+            gains = np.minimum(1, (np.median(energy[kept]) / (energy[kept] + 1e-3)) ** 0.2)
         dictionary = Dictionary.of(patches[:, :, None], traits * TRAIT_WEIGHTS)
         return cls(dictionary, resize(template.paint[0], shape), centres, headings, gains)
 
@@ -77,9 +85,18 @@ def _only_brushwork(template: Template, rows: NDArray[np.intp], cols: NDArray[np
     typical = cv2.blur(np.sqrt(energy), (SIZE * 2, SIZE * 2)) + 0.5
     speck = np.sqrt(cv2.dilate(energy, window)) / typical
     suspicion = np.maximum(ranks((outline / typical)[rows, cols]), ranks(speck[rows, cols]))
+    suspicion[cv2.dilate(_rare_colour(template), window)[rows, cols] > 0] = 1
     from_side = np.minimum(cols, shape[1] - cols) / shape[1]
     suspicion[(rows > (1 - SIGNATURE_CORNER[0]) * shape[0] - SIZE) & (from_side < SIGNATURE_CORNER[1])] = 1
     return np.argsort(suspicion, kind="stable")[: int(0.6 * len(rows))]
+
+
+def _rare_colour(template: Template) -> Plane:
+    """Where, on the grid, the painting has a colour that it has almost nowhere else: a seal, a lamp, a poppy."""
+    cb, cr = (resize(plane, template.tensor.shape[:2]) for plane in template.picture[1:])
+    counts = blur(cv2.calcHist([cb, cr], [0, 1], None, [256, 256], [0, 256, 0, 256]), 3)
+    common = counts[cb, cr]
+    return cv2.medianBlur((common < RARE * np.median(common)).astype(np.uint8), 3)
 
 
 def turned(plane: Floats, centres: Floats, turns: NDArray[np.intp]) -> Floats:

@@ -19,7 +19,7 @@ ANGLES = np.arange(TURNS) * (2 * np.pi / TURNS)
 REACH = 24  # dots from a cell's centre to the side of its square in `Cells.shapes`
 SIDE = 2 * REACH
 OUTLINE = 72  # the level in `Cells.shapes` at which a stroke ends; under half, so that neighbours overlap
-COLOUR_PULL = 1.1  # how much a cell's border follows the paint rather than its ellipse
+COLOUR_PULL = 0.9  # how much a cell's border follows the paint rather than its ellipse
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -41,7 +41,7 @@ class Cells:
         along, across = 2 / (medium.width * stretch), np.float32(2 / medium.width)
         metric = np.dstack([np.cos(turn) * along, np.sin(turn) * along, -np.sin(turn) * across, np.cos(turn) * across])
         spread = np.float32(COLOUR_PULL / medium.amplitude)
-        paint = np.pad(np.stack([blur(plane, 1.0) for plane in template.paint]) * spread, ((0, 0), *[(SIDE, SIDE)] * 2))
+        paint = np.pad(np.stack([blur(plane, 1.3) for plane in template.paint]) * spread, ((0, 0), *[(SIDE, SIDE)] * 2))
         height, width = template.paint.shape[1:]
 
         places = np.random.default_rng(0).permutation(height * width // 4)
@@ -60,7 +60,7 @@ class Cells:
 
         shapes, extents = np.zeros((len(seeds), SIDE, SIDE), np.uint8), np.zeros((len(seeds), TURNS), np.float32)
         _cut_out(nearest, seeds, np.stack([np.cos(ANGLES), np.sin(ANGLES)]).astype(np.float32), shapes, extents)
-        shapes = cv2.GaussianBlur(shapes.reshape(-1, SIDE), (7, 7), 1.3).reshape(shapes.shape)
+        shapes = cv2.GaussianBlur(shapes.reshape(-1, SIDE), (7, 7), 1.7).reshape(shapes.shape)
         rows, cols = (seeds // 4).T[::-1]
         radius = np.sqrt(sums[:, 0] / np.pi / stretch[rows, cols])
         radii = np.stack([radius * stretch[rows, cols], radius], axis=1).astype(np.float32)

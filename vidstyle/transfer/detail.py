@@ -8,11 +8,12 @@ from vidstyle.frame import Floats
 from vidstyle.kernels import helper, kernel
 from vidstyle.lanes import RAMP, Lanes, below, load, splat, store, total
 from vidstyle.transfer.cells import TURNS
+from vidstyle.transfer.sprites import SHADING_LIMIT
 from vidstyle.transfer.strokes import Strokes, new_strokes
 from vidstyle.transfer.style import Analysis
 
 # For each brush: its half-width in dots, the spacing of the places tried, and the error in levels that calls for it.
-BRUSHES = ((2.8, 4, 13.0), (1.6, 2, 20.0))
+BRUSHES = ((3.2, 4, 15.0), (1.7, 2, 24.0))
 SPAN = 7  # sheet pixels that a fine stroke may reach from its place
 
 
@@ -33,7 +34,7 @@ def add_detail(
     """
     cells, tips = analysis.cells, analysis.tips
     errors = np.zeros(draft.shape[1:], np.float32)
-    _measure(broad, showing, draft, runs, errors)
+    _measure(broad, showing, draft, runs, analysis.medium.wetness * SHADING_LIMIT * 0.6, errors)
     _review(fine, cells.radii, cells.headings, tiles, draft, errors)
     found = []
     for half_width, spacing, tolerance in BRUSHES:
@@ -52,7 +53,9 @@ def add_detail(
 
 
 @kernel
-def _measure(broad: Strokes, showing: NDArray[np.int32], draft: Floats, runs: Runs, errors: Floats) -> None:
+def _measure(
+    broad: Strokes, showing: NDArray[np.int32], draft: Floats, runs: Runs, shading: float, errors: Floats
+) -> None:
     for run in range(len(runs)):
         row = runs[run, 0]
         for col in range(runs[run, 1], runs[run, 2]):
@@ -60,7 +63,9 @@ def _measure(broad: Strokes, showing: NDArray[np.int32], draft: Floats, runs: Ru
             if index >= 0:
                 colour = broad[index].colour
                 errors[row, col] = colour_gap(
-                    draft[0, row, col] - colour[0], draft[1, row, col] - colour[1], draft[2, row, col] - colour[2]
+                    max(abs(draft[0, row, col] - colour[0]) - shading, 0),
+                    draft[1, row, col] - colour[1],
+                    draft[2, row, col] - colour[2],
                 )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from vidstyle.components.decompose import Components, gradient
 from vidstyle.components.sheet import MARGIN, TILE, Runs, Tiles
-from vidstyle.frame import NEUTRAL, Floats, Plane
+from vidstyle.frame import Floats
 from vidstyle.transfer.dictionary import Dictionary
 from vidstyle.transfer.mrf import Field, choose
 from vidstyle.transfer.poisson import reconstruct
@@ -16,6 +16,7 @@ from vidstyle.transfer.recipe import Recipe
 
 STRIDE, SIZE = 6, 8  # sheet pixels
 MOST_PATCHES = 768
+MOST_CHANGE = 20.0  # levels; more would be a halo
 LEAST_STEP = 12.0  # levels; a gentler slope is shading, and counts as no edge in eq. 9
 
 
@@ -43,15 +44,15 @@ class Edgework:
 
 def transfer_edge(
     source: Components, tiles: Tiles, runs: Runs, edgework: Edgework, recipe: Recipe, rng: np.random.Generator
-) -> Plane:
-    """What the template's edges add to the source's draft in `tiles`: A_S+ minus A_S, around NEUTRAL."""
+) -> Floats:
+    """What the template's edges add to the source's draft in `tiles`: A_S+ minus A_S."""
     edge = source.edge()
     steepest = cv2.dilate(np.maximum(np.abs(edge[0]), np.abs(edge[1])), np.ones((STRIDE, STRIDE), np.uint8))
     middles = [np.arange(SIZE // 2, side - SIZE // 2, STRIDE) for side in steepest.shape]
     wanted = tiles[np.ix_(middles[0] // TILE, middles[1] // TILE)]
     rows, cols = np.nonzero(wanted & (steepest[np.ix_(*middles)] > LEAST_STEP * recipe.normalised))  # eq. 9
     if not len(rows):
-        return np.full(steepest.shape, NEUTRAL, np.uint8)
+        return np.zeros_like(steepest)
 
     corners = np.stack([rows, cols], axis=1) * STRIDE
     targets = windows(edge, corners, SIZE)
@@ -60,11 +61,15 @@ def transfer_edge(
     field = Field(rows, cols, STRIDE, targets / strengths, weights, np.zeros((len(rows), 0), np.float32), 0 * rows)
     entries = choose(field, edgework.dictionary, recipe.smoothness / SIZE**2, recipe.variety / 4, rng)
 
+    patches = edgework.patches[entries] * strengths
+    if recipe.normalised:
+        # Whatever a patch lacks of the source's own step is put back, or every contour would be blurred.
+        overlap = np.einsum("ncij,ncij->n", patches, targets)[:, None, None, None] / (strengths**2 * (2 * SIZE**2))
+        patches += targets * (1 - overlap)
     quilted = edge.copy()
-    quilt(quilted, np.full(steepest.shape, BARE, np.int32), edgework.patches[entries] * strengths, corners)
+    quilt(quilted, np.full(steepest.shape, BARE, np.int32), patches, corners)
     change = reconstruct(quilted - edge, runs, recipe.screening)
-    gain, limit = (0.5, 40) if recipe.normalised else (1, NEUTRAL)
-    return np.asarray(cv2.convertScaleAbs(np.clip(change, -limit, limit), alpha=gain, beta=NEUTRAL))
+    return np.clip(change * np.float32(0.5), -MOST_CHANGE, MOST_CHANGE) if recipe.normalised else change
 
 
 def _strength(patches: Floats) -> Floats:

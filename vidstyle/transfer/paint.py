@@ -16,7 +16,7 @@ from vidstyle.transfer.strokes import Strokes, new_strokes
 from vidstyle.transfer.style import Analysis
 
 NOISE = 3.0  # source paint weaker than this, in levels, is not worth following
-BUSY = 6.0  # source paint this strong asks for the template's median patch
+BUSY = 1.8
 RESTING = np.array([-0.9, 0.45, 0], np.float32)  # the tensor of a slight slant, which decides where nothing else does
 
 
@@ -40,10 +40,27 @@ def transfer_paint(
     tensor = _forms(picture, tiles.shape)[rows, cols]
     turns = nearest_turn(heading(tensor)) * recipe.turned
     traits = np.zeros((len(rows), 3), np.float32)
+    restraint = np.float32(1)
     if recipe.normalised:
-        busyness = np.abs(wanted).mean(axis=(1, 2, 3))
+        contrast = cv2.absdiff(picture, cv2.blur(picture, (5, 5)))
+        # Eroded, so that one edge does not make a tile busy, and ranked, so that a plain scene still draws
+        # on the painting's whole range.
+        crowding = resize(
+            cv2.erode(cv2.blur(contrast.astype(np.float32), (3, 3)), np.ones((7, 7), np.uint8)), tiles.shape
+        )
+        rank = (
+            np.searchsorted(np.sort(crowding[1:-1, 1:-1], axis=None), crowding[rows, cols]) / crowding[1:-1, 1:-1].size
+        )
+        busyness = resize(contrast, tiles.shape)[rows, cols]
         tone = (resize(picture, tiles.shape)[rows, cols] - np.float32(BLACK)) / (WHITE - BLACK)
-        traits = np.stack([tone, 0.2 + busyness / (busyness + BUSY), coherence(tensor) + 0.2], axis=1) * TRAIT_WEIGHTS
+        traits = (
+            np.stack([tone, 0.3 - 0.15 * analysis.medium.mottle + 0.6 * rank, coherence(tensor) + 0.2], axis=1).astype(
+                np.float32
+            )
+            * TRAIT_WEIGHTS
+        )
+        # Where the picture has contrast of its own, less paint reaches the template's.
+        restraint = 1.05 / np.sqrt(1 + np.square(BUSY * busyness / analysis.medium.amplitude))
         wanted, fixed = normalised(wanted, NOISE), normalised(fixed, 0.1)
 
     # E1 and the E2 against settled neighbours are both SSDs over the window, so they merge into one.
@@ -51,7 +68,7 @@ def transfer_paint(
     field = Field(rows, cols, STRIDE, targets, (1 + holds) / SIZE**2, traits, turns)
     entries = choose(field, brushwork.dictionary, recipe.smoothness / SIZE**2, recipe.variety, rng)
 
-    centres, gains = brushwork.centres[entries], brushwork.gains[entries]
+    centres, gains = brushwork.centres[entries], brushwork.gains[entries] * restraint
     turns = (turns - brushwork.headings[entries]) % TURNS
     owners = np.where(bare, np.int32(BARE), np.int32(SETTLED))
     quilt(

@@ -20,8 +20,8 @@ class Recipe:
 
 RECIPES = {
     "default": Recipe(
-        source=Coarseness(bandwidth=20, least_area=40, contrast=16, shading=0.92),
-        template=Coarseness(bandwidth=22, least_area=300, contrast=40, shading=0.96),
+        source=Coarseness(bandwidth=20, least_area=60, contrast=16, shaded=True),
+        template=Coarseness(bandwidth=36, least_area=600, contrast=40, shaded=True),
         smoothness=1.0,
         screening=0.3,
         variety=0.4,
@@ -31,8 +31,8 @@ RECIPES = {
         coloured=True,
     ),
     "paper": Recipe(
-        source=Coarseness(bandwidth=14, least_area=20, contrast=255, shading=0),
-        template=Coarseness(bandwidth=14, least_area=20, contrast=255, shading=0),
+        source=Coarseness(bandwidth=14, least_area=20, contrast=255, shaded=False),
+        template=Coarseness(bandwidth=14, least_area=20, contrast=255, shaded=False),
         smoothness=5.0,
         screening=0.01,
         variety=0.0,

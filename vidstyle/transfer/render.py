@@ -18,6 +18,7 @@ BAND = 48  # rows
 PAD = 2 * LANES  # spare columns on each side of a row
 CANVAS_Y, CANVAS_CB, CANVAS_CR, CANVAS_RELIEF, CANVAS_BARE = range(5)
 BOUNDARY = 44.0  # levels: paint stops where the picture is this far from the stroke's colour
+INK = 40.0
 CRISP = 20  # levels: finer detail than the sheet holds is kept by as much as it exceeds this
 
 
@@ -40,22 +41,33 @@ def render(
     slack = round(CRISP * strength)
     cv2.min(cv2.max(ground[0][shown], cv2.subtract(frame.y, slack)), cv2.add(frame.y, slack), ground[0][shown])
 
-    halo = max(1, round(layout.zoom))
+    contours = np.zeros((2, height if medium.line * carried else 0, pitch), np.uint8)
+    if contours.size:
+        for small, large in zip(_contours(sheet[0]), contours, strict=True):
+            cv2.resize(small[layout.inside], (width, height), large[shown])
+
     boundary = BOUNDARY * strength if carried else 1e4
-    amounts = strength, medium.rim * strength, medium.bleach, 1.2 * medium.amplitude * strength * carried
-    lean = layout.zoom * strength
+    amounts = strength, medium.line * strength, medium.bleach, min(0.9 * medium.amplitude, 16) * strength * carried
 
     def draw_band(top: int) -> None:
         rows = min(BAND, height - top)
-        canvas = np.empty((rows + 2 * halo, 5, pitch), np.float32)
-        _prime(canvas, ground, top - halo)
+        canvas = np.empty((rows, 5, pitch), np.float32)
+        _prime(canvas, ground, top)
         for layer in layers:
-            _draw(canvas, ground, top - halo, layer.strokes, layer.pool, *layout.scale, boundary, strength, lean)
-        _finish(canvas, top, halo, width, amounts, planes)
+            _draw(canvas, ground, top, layer.strokes, layer.pool, *layout.scale, boundary, strength)
+        _finish(canvas, contours, top, width, amounts, planes)
 
     spread(draw_band, range(0, height, BAND))
     cb, cr = (resize(plane[shown], frame.cb.shape) for plane in planes[1:3])
     return Painting(Frame(planes[0][shown], cb, cr, frame.alpha, frame.time), planes[3][shown])
+
+
+def _contours(luma: Plane) -> tuple[Plane, Plane]:
+    """How steep the picture is, and its Laplacian around NEUTRAL, which changes sign on the contour itself."""
+    smooth = cv2.GaussianBlur(luma.astype(np.float32), (7, 7), 1.4)
+    steep = cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1))
+    bend = cv2.Laplacian(smooth, -1, scale=20, delta=NEUTRAL)
+    return cv2.convertScaleAbs(steep, alpha=0.9), cv2.convertScaleAbs(np.maximum(bend, 0))
 
 
 @kernel
@@ -104,7 +116,6 @@ def _draw(
     scale_y: float,
     boundary: float,
     strength: float,
-    lean: float,
 ) -> None:
     steepness = np.float32(1.4 / boundary**2)
     for index in range(len(strokes)):
@@ -122,8 +133,7 @@ def _draw(
         cover_left, cover_right = splat((1 - right) * stroke.opacity / 255), splat(right * stroke.opacity / 255)
         luma, cb, cr = splat(stroke.colour[0]), splat(stroke.colour[1]), splat(stroke.colour[2])
         tinted_cb, tinted_cr = cb + stroke.tint[0] * strength, cr + stroke.tint[1] * strength
-        # Each stroke sees the boundary a little displaced, so that no contour is ruled.
-        lean_x, lean_y = round((stroke.cell % 3 - 1) * min(lean, 8)), round((stroke.cell // 3 % 3 - 1) * lean)
+        lean_x, lean_y = round(stroke.lean[0] * strength), round(stroke.lean[1] * strength)
         for strip in range(0, pitch, LANES):
             col = left + strip
             if col <= PAD - LANES or col >= canvas.shape[2] - PAD:
@@ -156,29 +166,28 @@ def _draw(
 @kernel
 def _finish(
     canvas: Floats,
+    contours: NDArray[np.uint8],
     top: int,
-    halo: int,
     width: int,
-    amounts: tuple[float, float, float, float],
+    amounts: tuple[float, ...],
     planes: NDArray[np.uint8],
 ) -> None:
-    strength, rim, bleach, headroom = amounts
-    for row in range(halo, len(canvas) - halo):
+    strength, line, bleach, headroom = amounts
+    for row in range(len(canvas)):
         for col in range(PAD, PAD + width, LANES):
             luma = load(canvas, (row, CANVAS_Y, col))
             relief = (load(canvas, (row, CANVAS_RELIEF, col)) - NEUTRAL) * strength
-            # Wet pigment gathers on the darker side of a boundary.
-            lighter = max(load(canvas, (row, CANVAS_Y, col - halo)), load(canvas, (row, CANVAS_Y, col + halo)))
-            lighter = max(
-                lighter, max(load(canvas, (row - halo, CANVAS_Y, col)), load(canvas, (row + halo, CANVAS_Y, col)))
-            )
-            step = max(lighter - luma - 1, 0)
-            luma -= step / (step + 8) * rim
             # Black and white are pulled in, so that shadows and highlights have room for paint.
             dark, light = max(1 - (luma - BLACK) * (1 / 70), 0), max(1 - (WHITE - luma) * (1 / 70), 0)
             luma += (dark * dark - light * light) * headroom
-            keep = 1 - min(max(relief, 0) / max(WHITE - luma, 24), 1) * bleach
-            at = (top + row - halo, col)
+            keep = 1 - between(relief / max(WHITE - luma, 24), -0.4, 1) * bleach
+            at = (top + row, col)
+            if contours.size:
+                steep, off_centre = load(contours, (0, *at)), abs(load(contours, (1, *at)) - NEUTRAL)
+                # The line thins out where the contour is weak, and skips where the paint stands high.
+                ink = between((min(steep * 0.6, steep - 22) - off_centre - relief * 0.5) * (1 / 16), 0, 1) * line * 0.8
+                luma += (min(luma * 0.5, INK) - luma) * ink
+                keep *= 1 - ink
             store(planes, (0, *at), between(luma + relief, BLACK, WHITE))
             store(planes, (1, *at), (load(canvas, (row, CANVAS_CB, col)) - NEUTRAL) * keep + NEUTRAL)
             store(planes, (2, *at), (load(canvas, (row, CANVAS_CR, col)) - NEUTRAL) * keep + NEUTRAL)

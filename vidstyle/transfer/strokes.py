@@ -17,6 +17,7 @@ STROKE = np.dtype(
         ("colour", "f4", 3),
         ("offset", "f4", 3),  # the draft minus the source here, so that the colour can follow the light
         ("tint", "f4", 2),  # its paint in chroma
+        ("lean", "i4", 2),  # frame pixels by which it misplaces the boundaries that stop it
         ("seen", "f4", WITNESSES**2),  # the source when the stroke was last drafted
         ("opacity", "f4"),
         ("twist", "f4"),  # how far the surface beneath has turned since

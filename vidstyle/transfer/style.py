@@ -1,16 +1,16 @@
 """A painting, analysed once and used for any number of pictures."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import log2
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.components.sheet import blur, resize
+from vidstyle.components.decompose import Coarseness
+from vidstyle.components.sheet import resize
 from vidstyle.errors import VidstyleError
-from vidstyle.frame import NEUTRAL, Floats, Frame, Plane
+from vidstyle.frame import Floats, Frame, Plane
 from vidstyle.transfer.brushwork import Brushwork
 from vidstyle.transfer.cells import Cells
 from vidstyle.transfer.edge import Edgework
@@ -18,7 +18,9 @@ from vidstyle.transfer.medium import Medium
 from vidstyle.transfer.palette import Palette
 from vidstyle.transfer.recipe import RECIPES, Recipe
 from vidstyle.transfer.surround import without_surround
-from vidstyle.transfer.template import Template, rescale, soft_clip
+from vidstyle.transfer.template import Template, soft_clip
+from vidstyle.transfer.texture import texture
+from vidstyle.transfer.washes import glaze
 
 LEAST_SIDE = 64
 MOST_ASPECT = 24
@@ -59,6 +61,7 @@ class Analysis:
     tints: Floats  # (cells, 2): each cell's paint in chroma
     tips: NDArray[np.intp]  # the cells that serve as fine strokes
     tip_gain: float
+    washes: Floats | None
     luma: Plane  # the painting at its own size
     draft: Floats  # its luma draft, in dots
     textures: dict[int, Plane] = field(default_factory=dict)
@@ -66,8 +69,8 @@ class Analysis:
     @classmethod
     def of(cls, painting: Frame, recipe: Recipe) -> "Analysis":
         template = Template.of(painting, recipe)
-        brushwork = Brushwork.of(template, recipe)
         medium = Medium.of(template)
+        brushwork = Brushwork.of(template, medium, recipe)
         cells = Cells.of(template, medium)
         tints = cells.paint[:, 1:] * recipe.coloured
         length = np.hypot(*tints.T)[:, None] + 1e-6
@@ -76,18 +79,22 @@ class Analysis:
         used = np.unique(cells.labels[at[:, 1], at[:, 0]])
         tips = used[cells.radii[used, 1] >= np.median(cells.radii[used, 1])]
         edgework = Edgework.of(template.components, recipe)
+        washes = glaze(medium) if medium.wash and recipe.carried else None
         gain = float(np.median(brushwork.gains))
-        return cls(recipe, medium, brushwork, edgework, cells, tints, tips, gain, painting.y, template.draft[0])
+        return cls(recipe, medium, brushwork, edgework, cells, tints, tips, gain, washes, painting.y, template.draft[0])
+
+    @property
+    def coarseness(self) -> Coarseness:
+        """How the source is drafted: in few, level washes, or in passages whose strokes still differ."""
+        source, wetness = self.recipe.source, self.medium.wetness
+        if not self.recipe.carried:
+            return source
+        return replace(source, bandwidth=source.bandwidth + 7 * wetness, flatness=0.4 + 0.6 * wetness)
 
     def texture(self, zoom: float) -> Plane:
         """The luma paint around NEUTRAL, at about `zoom` pixels a dot."""
         step = round(log2(zoom) * ZOOM_STEPS)
         if step not in self.textures:
-            rows, cols = (round(side * 2 ** (step / ZOOM_STEPS)) for side in self.draft.shape)
-            paint = rescale(self.luma, (rows, cols)) - resize(self.draft, (rows, cols))
-            if self.recipe.normalised:
-                paint = soft_clip(paint, 3 * self.medium.amplitude)
-            # Makes up for the two interpolations between here and the frame.
-            paint = cv2.addWeighted(paint, 1.9, blur(paint, 0.7), -0.9, NEUTRAL)
-            self.textures[step] = np.asarray(cv2.convertScaleAbs(np.maximum(paint, 0)))
+            medium = self.medium if self.recipe.normalised else None
+            self.textures[step] = texture(self.luma, self.draft, 2 ** (step / ZOOM_STEPS), medium)
         return self.textures[step]

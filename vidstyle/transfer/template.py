@@ -13,6 +13,8 @@ from vidstyle.components.sheet import REFERENCE_AREA, Layout, blur, resize, runs
 from vidstyle.frame import Floats, Frame, Plane
 from vidstyle.transfer.recipe import Recipe
 
+SLOW = 9.0  # sheet pixels; colour that changes more slowly than this blur is subject, not brushwork
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Template:
@@ -30,11 +32,24 @@ class Template:
         picture = np.stack([rescale(plane, (height, width)) for plane in (painting.y, painting.cb, painting.cr)])
         layout = Layout(width, height, 1.0)
         components = decompose(layout.shrink(Frame(*picture)), runs_of(layout.all_tiles()), recipe.template)
-        # Softened, or the steps of the reduced draft would be left in the paint as false marks.
-        draft = np.stack([resize(blur(plane[layout.inside], 1.5), (height, width)) for plane in components.draft])
+        draft = components.draft[:, *layout.inside]
+        if recipe.normalised:
+            draft = np.stack(
+                [_without_subject(*planes) for planes in zip(components.picture[:, *layout.inside], draft, strict=True)]
+            )
+        draft = np.stack([resize(plane, (height, width)) for plane in draft])
         paint = picture - draft
         tensor = resize(structure(blur(paint[0], 0.8)), (height // 4, width // 4))
         return cls(layout, components, picture, draft, paint, tensor)
+
+
+def _without_subject(picture: Plane, draft: Floats) -> Floats:
+    """A draft that leaves nothing but marks in the paint.
+
+    Its steps are softened, or they would be left as false marks, and it takes all the slow changes of colour.
+    """
+    softened = blur(draft, 2.5)
+    return softened + blur(picture - softened, SLOW)
 
 
 def rescale(plane: Plane, shape: tuple[int, int]) -> Plane:

@@ -1,0 +1,46 @@
+"""The template's luma paint, made ready to be drawn at one scale."""
+
+from math import ceil
+
+import cv2
+import numpy as np
+
+from vidstyle.components.sheet import blur, resize
+from vidstyle.frame import NEUTRAL, Floats, Plane
+from vidstyle.transfer.medium import Medium
+from vidstyle.transfer.template import rescale, soft_clip
+
+# Lifts what the two interpolations on the way to the frame will dull, and drops what they would alias.
+SHARPEN = np.array([-0.11, 0.12, 0.98, 0.12, -0.11])
+MOST_ENLARGED = 1.5  # past this a painting is blur, and needs grain from its own scale
+
+
+def texture(luma: Plane, draft: Floats, zoom: float, medium: Medium | None) -> Plane:
+    """The paint around NEUTRAL at `zoom` pixels a dot, tamed to suit `medium` if there is one. `draft` is in dots."""
+    shape = round(draft.shape[0] * zoom), round(draft.shape[1] * zoom)
+    paint = rescale(luma, shape) - resize(draft, shape)
+    if medium:
+        # Grain is clipped on its own, or the brightest specks of bare paper would be all that shows of it.
+        marks = _low_pass(paint, 1.3 * zoom)
+        grain = soft_clip(paint - marks, (2 - 1.0 * medium.mottle) * medium.amplitude) * (1 - 0.15 * medium.mottle)
+        # Cut into patches, the soft blotches of a wash would be mere mottle.
+        marks -= _low_pass(marks, 1.5 * zoom) * (0.7 * medium.mottle)
+        paint = soft_clip(marks + grain, 2.6 * medium.amplitude)
+    enlarged = shape[0] / len(luma)
+    if medium and enlarged > MOST_ENLARGED and zoom > 1:
+        paint += _own_grain(luma, shape) * np.float32(min(enlarged, zoom, 2) - 1)
+    return np.asarray(cv2.add(cv2.sepFilter2D(paint, -1, SHARPEN, SHARPEN), NEUTRAL, dtype=cv2.CV_8U))
+
+
+def _own_grain(luma: Plane, shape: tuple[int, int]) -> Floats:
+    """The painting's finest detail at its own size, tiled to `shape`."""
+    grain = luma - blur(luma.astype(np.float32), 1)
+    grain = soft_clip(grain, 1.5 * float(np.median(np.abs(grain[::4, ::4]))) + 0.1)
+    return np.pad(grain, [(0, side - own) for side, own in zip(shape, grain.shape, strict=True)], "symmetric")
+
+
+def _low_pass(plane: Floats, sigma: float) -> Floats:
+    """A Gaussian blur whose cost does not grow with `sigma`."""
+    shrink = 2 ** max(0, int(np.log2(sigma / 1.5)))
+    small = resize(plane, (ceil(plane.shape[0] / shrink), ceil(plane.shape[1] / shrink)))
+    return resize(blur(small, sigma / shrink), plane.shape)
