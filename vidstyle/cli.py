@@ -68,6 +68,10 @@ def build_parser() -> argparse.ArgumentParser:
     add("--crf", type=int, metavar="N", help="quality: lower is better and larger (default 20 for h264)")
     add("--overwrite", action="store_true", help="replace an existing output")
 
+    add = parser.add_argument_group("the work").add_argument
+    add("-j", "--jobs", type=int, metavar="N", help="how many workers (default: one for each core)")
+    add("--cluster", metavar="local|ADDRESS", help="run on Dask: processes here, or a scheduler's address")
+
     add = parser.add_argument_group("looking inside").add_argument
     add("--compare", action="store_true", help="put source and result side by side")
     add("--explain", metavar="DIR", help="save the stages of the method as pictures")

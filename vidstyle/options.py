@@ -41,6 +41,9 @@ class Options:
     codec: str | None = None
     crf: int | None = None
 
+    jobs: int | None = None
+    cluster: str | None = None
+
     compare: bool = False
     explain: FileName | None = None
     report: FileName | None = None
@@ -53,6 +56,10 @@ class Options:
         _check_number("seed", self.seed, 0, 2**32 - 1, whole=True)
         if self.crf is not None:
             _check_number("crf", self.crf, 0, 63, whole=True)
+        if self.jobs is not None:
+            _check_number("jobs", self.jobs, 1, 1024, whole=True)
+        if self.cluster is not None and not (isinstance(self.cluster, str) and self.cluster.strip()):
+            raise VidstyleError(f"--cluster must be 'local' or a Dask scheduler's address, not {self.cluster!r}")
         if self.preset not in PRESETS:
             raise VidstyleError(f"--preset must be {' or '.join(PRESETS)}, not {self.preset!r}")
         start, end = self.span
