@@ -1,0 +1,110 @@
+"""`--cluster`: an executor whose workers are Dask's, on this machine or on others."""
+
+import logging
+import os
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Executor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import vidstyle
+from vidstyle.errors import VidstyleError
+from vidstyle.options import Options
+
+LOOPBACK = "127.0.0.1"
+CONNECT_TIMEOUT = 5  # seconds
+WORKER_TIMEOUT = 30  # seconds that a scheduler may take to gain its first worker
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    executor: Executor
+    slots: int  # workers
+
+
+@contextmanager
+def open_cluster(options: Options) -> Iterator[Cluster]:
+    """Start local workers, or join a scheduler. Work that is unfinished at the end of the block is cancelled."""
+    try:
+        import distributed
+    except ImportError as error:
+        raise VidstyleError('--cluster needs Dask; in vidstyle\'s folder run: pip install ".[cluster]"') from error
+    with ExitStack() as stack:
+        stack.enter_context(_hushed())
+        local = options.cluster == "local"
+        client = stack.enter_context(_connect(_start_workers(options, stack) if local else options.cluster))
+        try:
+            yield Cluster(client.get_executor(pure=False), _count_workers(client, options))
+        except distributed.KilledWorker as error:
+            raise VidstyleError("the same piece of work killed several workers; they may lack memory") from error
+        except (CancelledError, distributed.comm.CommClosedError) as error:
+            raise VidstyleError(f"lost the Dask scheduler at {options.cluster}") from error
+
+
+def check_version(theirs: str | None, ours: str, worker: str = "a worker") -> None:
+    if theirs != ours:
+        found = "no vidstyle" if theirs is None else f"vidstyle {theirs}"
+        raise VidstyleError(f"{worker} has {found}, and this is version {ours}; install the same on every worker")
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """Dask logs tracebacks for faults that it repairs, or that reach the caller anyway."""
+    log = logging.getLogger("distributed")
+    level = log.level
+    log.setLevel(logging.CRITICAL + 1)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="distributed")
+            yield
+    finally:
+        log.setLevel(level)
+
+
+def _start_workers(options: Options, stack: ExitStack) -> Any:
+    import dask
+    from distributed import LocalCluster
+
+    scratch = stack.enter_context(TemporaryDirectory(prefix="vidstyle-", ignore_cleanup_errors=True))
+    stack.enter_context(dask.config.set({"temporary-directory": scratch}))
+    workers = LocalCluster(
+        n_workers=options.jobs or os.cpu_count(),
+        threads_per_worker=1,
+        host=LOOPBACK,
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": f"{LOOPBACK}:0"},  # Dask's health check, which cannot be turned off
+        memory_limit=0,  # Dask would pause a worker for memory that it cannot free
+        silence_logs=logging.CRITICAL + 1,
+    )
+    return stack.enter_context(workers)
+
+
+def _connect(address: Any) -> Any:
+    from distributed import Client
+
+    try:
+        return Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise VidstyleError(
+            f"cannot reach a Dask scheduler at {address}; --cluster takes 'local' or an address like tcp://host:8786"
+        ) from error
+
+
+def _count_workers(client: Any, options: Options) -> int:
+    def installed() -> str | None:  # nested, so that it travels as code to a worker that has no vidstyle
+        try:
+            return str(__import__("vidstyle").__version__)
+        except ImportError:
+            return None
+
+    try:
+        client.wait_for_workers(1, timeout=WORKER_TIMEOUT)
+    except TimeoutError as error:
+        raise VidstyleError(f"the Dask scheduler at {options.cluster} has no workers") from error
+    versions = client.run(installed)
+    for worker, version in versions.items():
+        check_version(version, vidstyle.__version__, f"the worker at {worker}")
+    return len(versions)
