@@ -7,10 +7,21 @@ from vidstyle.errors import VidstyleError
 from vidstyle.options import Options
 
 if TYPE_CHECKING:
-    from vidstyle.api import Report, Style, stylize, stylize_image, stylize_video
+    from vidstyle.api import Incomplete, Report, Style, preview, stylize, stylize_folder, stylize_image, stylize_video
 
 __version__ = "0.1.0"
-__all__ = ["Options", "Report", "Style", "VidstyleError", "stylize", "stylize_image", "stylize_video"]
+__all__ = [
+    "Incomplete",
+    "Options",
+    "Report",
+    "Style",
+    "VidstyleError",
+    "preview",
+    "stylize",
+    "stylize_folder",
+    "stylize_image",
+    "stylize_video",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -4,19 +4,24 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from vidstyle.errors import VidstyleError
-from vidstyle.jobs.report import Report
+from vidstyle.jobs.batch import paint_folder
+from vidstyle.jobs.preview import run_preview
+from vidstyle.jobs.report import BatchReport, Incomplete, PreviewReport, Report
 from vidstyle.jobs.still import paint_arrays, paint_still
 from vidstyle.jobs.template import Style, Template, as_style
 from vidstyle.jobs.video import paint_video
+from vidstyle.media.camera import Source
 from vidstyle.media.colour import Pixels
 from vidstyle.media.names import Numbered, is_picture
 from vidstyle.media.staging import check_target, staged
 from vidstyle.options import FileName, Options
 
-__all__ = ["Report", "Style", "stylize", "stylize_image", "stylize_video"]
+__all__ = ["Incomplete", "Report", "Style", "preview", "stylize", "stylize_folder", "stylize_image", "stylize_video"]
+
+AnyReport = TypeVar("AnyReport", bound=Report)
 
 _DEFAULTS = Options()
 
@@ -26,26 +31,43 @@ def stylize_video(
 ) -> Report:
     """Paint a file into a file, as the command line does. Either may be a video, numbered frames or a still.
 
-    A damaged source raises `VidstyleError` after what could be read of it has been saved.
+    A damaged source raises `Incomplete` after what could be read of it has been saved.
     """
     options = replace(options, **changes)
     source, target = Path(source), Path(target)
-    read = (source, template, options.mask, options.pair)
-    inputs = [Path(name) for name in read if isinstance(name, str | PathLike)]
-    if options.report is not None:
-        check_target(Path(options.report), [*inputs, target], options.overwrite)
-    if options.explain is not None and Path(options.explain).is_file():
-        raise VidstyleError(f"--explain needs a folder, and {options.explain} is a file")
-
+    if source.is_dir():
+        return stylize_folder(source, target, template, options)
+    inputs = _checked_inputs(source, target, template, options)
     still = is_picture(target) and (Numbered.parse(target) is None or (is_picture(source) and source.is_file()))
-    report = (paint_still if still else paint_video)(source, target, template, options, inputs)
-    if options.report is not None:
-        with staged(Path(options.report)) as stage:
-            stage.path.write_text(report.to_json())
-            stage.publish(options.overwrite)
-    if report.damage:
-        raise VidstyleError(report.damage)
-    return report
+    return _concluded((paint_still if still else paint_video)(source, target, template, options, inputs), options)
+
+
+def stylize_folder(
+    source: FileName, target: FileName, template: Template, options: Options = _DEFAULTS, **changes: Any
+) -> BatchReport:
+    """Paint each picture under `source`, alone, into the same name under `target`.
+
+    If some cannot be painted, `Incomplete` is raised after the rest have been.
+    """
+    options = replace(options, **changes)
+    inputs = _checked_inputs(source, target, template, options)
+    return _concluded(paint_folder(Path(source), Path(target), template, options, inputs), options)
+
+
+def preview(
+    template: Template,
+    source: Source = None,
+    target: FileName | None = None,
+    options: Options = _DEFAULTS,
+    **changes: Any,
+) -> PreviewReport:
+    """Show a camera or a file in a window, painted in the fast mode, until the user leaves or the source ends.
+
+    `template` may also be a folder of paintings. Call this on the main thread.
+    """
+    options = replace(options, **changes)
+    inputs = _checked_inputs(source, target, template, options)
+    return _concluded(run_preview(source, None if target is None else Path(target), template, options, inputs), options)
 
 
 def stylize_image(rgb: Pixels, template: Template, options: Options = _DEFAULTS, **changes: Any) -> Pixels:
@@ -60,3 +82,24 @@ def stylize(
     """Paint arrays as the frames of one video, yielding each before the next is read."""
     options = replace(options, **changes)
     return paint_arrays(frames, as_style(template, options), options, Report())
+
+
+def _checked_inputs(source: Source, target: FileName | None, template: Template, options: Options) -> list[Path]:
+    """The files that a job reads, once it is sure that its side products will not harm them."""
+    read = (source, template, options.mask, options.pair)
+    inputs = [Path(name) for name in read if isinstance(name, str | PathLike)]
+    if options.report is not None:
+        check_target(Path(options.report), inputs if target is None else [*inputs, Path(target)], options.overwrite)
+    if options.explain is not None and Path(options.explain).is_file():
+        raise VidstyleError(f"--explain needs a folder, and {options.explain} is a file")
+    return inputs
+
+
+def _concluded(report: AnyReport, options: Options) -> AnyReport:
+    if options.report is not None:
+        with staged(Path(options.report)) as stage:
+            stage.path.write_text(report.to_json())
+            stage.publish(options.overwrite)
+    if report.damage:
+        raise Incomplete(report.damage, report)
+    return report

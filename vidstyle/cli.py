@@ -15,7 +15,9 @@ EXAMPLES = """examples:
   vidstyle in.mp4 out.mp4 --template watercolor.png
   vidstyle photo.jpg painted.png --template oil
   vidstyle frames/%04d.png out.mp4 --template pastel
-  vidstyle in.mp4 stills/%04d.png --template oil --fps 1"""
+  vidstyle in.mp4 stills/%04d.png --template oil --fps 1
+  vidstyle photos/ painted/ --template oil
+  vidstyle --preview --template paintings/"""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -35,7 +37,8 @@ class _Notices(logging.Handler):
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="vidstyle",
-        usage="vidstyle INPUT OUTPUT --template FILE|NAME [options]",
+        usage="vidstyle INPUT OUTPUT --template FILE|NAME [options]\n"
+        "       vidstyle --preview [INPUT] [OUTPUT] --template FILE|NAME|FOLDER [options]",
         description=vidstyle.__doc__,
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -43,9 +46,12 @@ def build_parser() -> argparse.ArgumentParser:
     )
     usual = Options()
     add = parser.add_argument
-    add("source", metavar="INPUT", help="a video, a picture, or numbered frames")
-    add("target", metavar="OUTPUT", help=".mp4, .mov, .mkv, .webm, .gif, a picture, or numbered frames")
+    add("source", nargs="?", default=None, metavar="INPUT", help="a video, a picture, numbered frames, or a folder")
+    add(
+        "target", nargs="?", default=None, metavar="OUTPUT", help="the same; a video is .mp4, .mov, .mkv, .webm or .gif"
+    )
     add("-t", "--template", required=True, metavar="FILE|NAME", help=f"a painting, or one of {', '.join(TEMPLATES)}")
+    add("--preview", action="store_true", help="show the camera, or INPUT, in a window; OUTPUT records it")
     add("--version", action="version", version=f"vidstyle {vidstyle.__version__}")
 
     add = parser.add_argument_group("the look").add_argument
@@ -81,14 +87,21 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    settings = vars(build_parser().parse_args(arguments))
+    parser = build_parser()
+    settings = vars(parser.parse_intermixed_args(arguments))
     source, target, template = (settings.pop(name) for name in ("source", "target", "template"))
+    live = settings.pop("preview", False)
+    if target is None and not live:
+        parser.error("name an INPUT and an OUTPUT, or use --preview")
     log = logging.getLogger("vidstyle")
-    log.handlers, log.propagate = [logging.NullHandler() if "quiet" in settings else _Notices()], False
+    log.handlers, log.propagate = [_Notices(logging.ERROR if "quiet" in settings else logging.NOTSET)], False
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     try:
         options = Options(**settings)
-        vidstyle.stylize_video(source, target, template, options)
+        if live:
+            vidstyle.preview(template, source, target, options)
+        else:
+            vidstyle.stylize_video(source, target, template, options)
     except (VidstyleError, OSError) as error:
         _say(str(error))
         return 1

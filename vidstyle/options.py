@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Integral, Real
@@ -16,8 +17,9 @@ Size = int | str | tuple[int, int]
 PRESETS = ("default", "paper")
 TEMPLATES = ("watercolor", "oil", "pastel")
 NUMBERED_FPS = Fraction(24)  # for pictures, which have no rate of their own
+VIDEO_ONLY = ("start", "end", "fps", "codec", "crf")
 
-_RANGES = {"strength": (0, 1), "stroke_size": (0.1, 10), "palette": (0, 1), "keep_faces": (0, 1)}
+RANGES = {"strength": (0, 1), "stroke_size": (0.1, 10), "palette": (0, 1), "keep_faces": (0, 1)}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,7 +53,7 @@ class Options:
     quiet: bool = False
 
     def __post_init__(self) -> None:
-        for name, (low, high) in _RANGES.items():
+        for name, (low, high) in RANGES.items():
             _check_number(name, getattr(self, name), low, high)
         _check_number("seed", self.seed, 0, 2**32 - 1, whole=True)
         if self.crf is not None:
@@ -69,6 +71,12 @@ class Options:
             _check_number("fps", self.rate, 0.001, 1000)
         fitted(1, 1, self.size)
 
+    def refuse(self, names: Iterable[str], reason: str) -> None:
+        """Raise if one of these settings was given to a job that has no use for it."""
+        for name in names:
+            if getattr(self, name) is not None:
+                raise VidstyleError(f"{flag(name)} {reason}")
+
     @property
     def span(self) -> tuple[Fraction, Fraction | None]:
         """`start` and `end` in seconds."""
@@ -81,6 +89,11 @@ class Options:
             return None if self.fps is None else Fraction(str(self.fps))
         except (ValueError, ZeroDivisionError):
             raise VidstyleError(f"--fps must be a rate such as 24, 0.5 or 30000/1001, not {self.fps!r}") from None
+
+
+def flag(name: str) -> str:
+    """A setting's name on the command line."""
+    return f"--{name.replace('_', '-')}"
 
 
 def fitted(width: int, height: int, size: Size | None) -> tuple[int, int]:
@@ -101,7 +114,7 @@ def _check_number(name: str, value: object, low: float, high: float, whole: bool
     if not low <= number <= high:
         kind = "a whole number" if whole else "a number"
         shown = repr(value) if isinstance(value, str) else value
-        raise VidstyleError(f"--{name.replace('_', '-')} must be {kind} from {low} to {high}, not {shown}")
+        raise VidstyleError(f"{flag(name)} must be {kind} from {low} to {high}, not {shown}")
 
 
 def _seconds(name: str, value: float | Fraction | str) -> Fraction:

@@ -1,8 +1,11 @@
 """What a job did, for `--report` and for callers."""
 
 import json
+import logging
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 
+from vidstyle.errors import VidstyleError
 from vidstyle.temporal.step import State
 
 
@@ -29,3 +32,36 @@ class Report:
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=2) + "\n"
+
+
+@dataclass(slots=True)
+class BatchReport(Report):
+    """`frames` counts the pictures painted. Names are relative to the folders."""
+
+    skipped: list[str] = field(default_factory=list)  # already there
+    failed: dict[str, str] = field(default_factory=dict)  # each with its reason
+
+    def fail(self, name: Path, reason: str) -> None:
+        self.failed[name.as_posix()] = reason
+        logging.getLogger("vidstyle").error(reason)
+
+
+@dataclass(slots=True)
+class PreviewReport(Report):
+    """`frames` counts the frames shown."""
+
+    dropped: int = 0  # captured, but overtaken by a newer frame
+    fps: float = 0.0  # shown, from the first picture on
+    latency_ms: dict[str, float] = field(default_factory=dict)  # from capture to screen: median, p95 and max
+    first_picture: float | None = None  # seconds after the call
+    first_picture_at: float | None = None  # the same moment in Unix time, to compare with a process's start
+    snapshots: list[str] = field(default_factory=list)
+    command: str = ""  # renders the last settings in full
+
+
+class Incomplete(VidstyleError):
+    """A job did what it could, and that was not all."""
+
+    def __init__(self, message: str, report: Report | None = None) -> None:
+        super().__init__(message)
+        self.report = report

@@ -19,29 +19,32 @@ from vidstyle.media.limits import check_still_size
 from vidstyle.media.names import Numbered
 from vidstyle.media.planes import resized
 from vidstyle.media.staging import check_target, staged
-from vidstyle.media.stills import check_fits, date_taken, read_picture, write_picture
-from vidstyle.options import NUMBERED_FPS, Options, fitted
+from vidstyle.media.stills import Packed, check_fits, date_taken, encode_picture, pack, read_picture
+from vidstyle.options import NUMBERED_FPS, VIDEO_ONLY, Options, fitted
 
 
 def paint_still(source: Path, target: Path, template: Template, options: Options, inputs: Sequence[Path]) -> Report:
     began, report = perf_counter(), Report()
-    for name in ("start", "end", "fps", "codec", "crf"):
-        if getattr(options, name) is not None:
-            raise VidstyleError(f"--{name} is for video, and {target} is one picture; for frames, write %04d.png")
+    options.refuse(VIDEO_ONLY, f"is for video, and {target} is one picture; for frames, write %04d.png")
     if source.suffix.lower() in CONTAINERS.keys() - {".gif"} or not (source.exists() or Numbered.parse(source) is None):
         raise VidstyleError(f"{source} is a video and {target} is one picture; for its frames, write %04d.png")
     check_target(target, inputs, options.overwrite)
-    pixels = read_picture(source)
-    width, height = fitted(pixels.shape[1], pixels.shape[0], options.size)
-    check_fits(target, width * (1 + options.compare), height)
-    style = as_style(template, options)
+    picture, style = pack(source), as_style(template, options)
     with staged(target) as stage:
         announce_compiling(options)
-        (painted,) = paint_arrays([pixels], style, options, report)
-        write_picture(stage.path, painted, date_taken(source))
+        stage.path.write_bytes(paint_packed(picture, target, style, options, report))
         stage.publish(options.overwrite)
     report.spend("total", perf_counter() - began)
     return report
+
+
+def paint_packed(picture: Packed, target: Path, style: Style, options: Options, report: Report) -> bytes:
+    """The contents of `target`. Neither file is touched."""
+    pixels = read_picture(picture)
+    width, height = fitted(pixels.shape[1], pixels.shape[0], options.size)
+    check_fits(target, width * (1 + options.compare), height)
+    (painted,) = paint_arrays([pixels], style, options, report)
+    return encode_picture(target, painted, date_taken(picture))
 
 
 def paint_arrays(arrays: Iterable[Pixels], style: Style, options: Options, report: Report) -> Iterator[Pixels]:

@@ -1,14 +1,20 @@
 """From whatever names a painting to a style."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+
+import numpy as np
 
 from vidstyle.errors import VidstyleError
 from vidstyle.frame import Frame
 from vidstyle.media.colour import Pixels, as_pixels, from_rgb
-from vidstyle.media.stills import on_white, read_picture
+from vidstyle.media.stills import Packed, on_white, pack, read_picture
 from vidstyle.options import TEMPLATES, FileName, Options
+from vidstyle.temporal.step import step
 from vidstyle.transfer import style
+
+Picture = FileName | Pixels | Packed
 
 
 class Style(style.Style):
@@ -17,10 +23,12 @@ class Style(style.Style):
     `pair` is the painting's unpainted twin, for the fast mode.
     """
 
-    def __init__(self, template: FileName | Pixels, pair: FileName | Pixels | None = None) -> None:
+    def __init__(self, template: Picture, pair: Picture | None = None) -> None:
         if isinstance(template, str | PathLike):
             template = _find(Path(template))
-        super().__init__(_load(template), None if pair is None else _load(pair))
+        painting, twin = _held(template), None if pair is None else _held(pair)
+        self.originals = painting, twin  # all that another machine needs to make the same style
+        super().__init__(_load(painting), None if twin is None else _load(twin))
 
 
 Template = Style | FileName | Pixels
@@ -34,6 +42,12 @@ def as_style(template: Template, options: Options) -> Style:
     return template
 
 
+def warm_up(style: Style, options: Options) -> None:
+    """Paint a thumbnail, so that the template is analysed and the kernels are loaded before the first real picture."""
+    noise = np.random.default_rng(0).integers(0, 256, (96, 128, 3), np.uint8)
+    step(None, from_rgb(noise), style, replace(options, keep_faces=0, explain=None))
+
+
 def _find(template: Path) -> Path:
     if template.is_file():
         return template
@@ -42,6 +56,11 @@ def _find(template: Path) -> Path:
     raise VidstyleError(f"the template {template} is neither a file nor one of {', '.join(TEMPLATES)}")
 
 
-def _load(picture: FileName | Pixels) -> Frame:
-    pixels = read_picture(Path(picture)) if isinstance(picture, str | PathLike) else as_pixels(picture)
-    return from_rgb(on_white(pixels))
+def _held(picture: Picture) -> Packed | Pixels:
+    if isinstance(picture, str | PathLike):
+        return pack(Path(picture))
+    return picture if isinstance(picture, Packed) else as_pixels(picture).copy()
+
+
+def _load(picture: Packed | Pixels) -> Frame:
+    return from_rgb(on_white(read_picture(picture) if isinstance(picture, Packed) else picture))

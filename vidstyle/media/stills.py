@@ -5,6 +5,7 @@ import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,24 @@ _LONGEST_SIDE = {"JPEG": 65500, "WEBP": 16383}
 _TAKEN = ExifTags.Base.DateTimeOriginal
 
 
-def read_picture(path: Path) -> Pixels:
+@dataclass(frozen=True, slots=True)
+class Packed:
+    """A picture's file in memory, which can be read where the disk cannot."""
+
+    path: Path
+    data: bytes = field(repr=False)
+    area: int  # in pixels
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+
+def pack(path: Path) -> Packed:
+    with _opened(path) as image:
+        return Packed(path, path.read_bytes(), image.width * image.height)
+
+
+def read_picture(path: Path | Packed) -> Pixels:
     """RGB, or RGBA if the file has transparency. Of an animation, the first frame."""
     with _opened(path) as image:
         if _moves(image):
@@ -50,7 +68,7 @@ def is_animated(path: Path) -> bool:
         return _moves(image)
 
 
-def date_taken(path: Path) -> str | None:
+def date_taken(path: Path | Packed) -> str | None:
     with _opened(path) as image:
         if image.format == "PNG" and "exif" not in image.info:  # it would be decoded in full to look further
             return None
@@ -64,13 +82,20 @@ def check_fits(path: Path, width: int, height: int) -> None:
 
 
 def write_picture(path: Path, pixels: Pixels, taken: str | None = None) -> None:
+    path.write_bytes(encode_picture(path, pixels, taken))
+
+
+def encode_picture(path: Path, pixels: Pixels, taken: str | None = None) -> bytes:
+    """The contents of a file of this name."""
     kind = PICTURE_FORMATS[path.suffix.lower()]
     settings = dict(_SAVE_OPTIONS.get(kind, {}))
     if taken:
         exif = Image.Exif()
         exif.get_ifd(ExifTags.IFD.Exif)[_TAKEN] = taken
         settings["exif"] = exif.tobytes()
-    Image.fromarray(on_white(pixels) if kind in _OPAQUE else pixels).save(path, kind, **settings)
+    file = io.BytesIO()
+    Image.fromarray(on_white(pixels) if kind in _OPAQUE else pixels).save(file, kind, **settings)
+    return file.getvalue()
 
 
 def on_white(pixels: Pixels) -> Pixels:
@@ -83,11 +108,13 @@ def on_white(pixels: Pixels) -> Pixels:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
-    check_readable(path)
+def _opened(path: Path | Packed) -> Iterator[Image.Image]:
+    if isinstance(path, Path):
+        check_readable(path)
+    file = io.BytesIO(path.data) if isinstance(path, Packed) else path
     try:
         # Pillow warns of sizes within our limit, and of flaws in metadata that is not used.
-        with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
+        with warnings.catch_warnings(action="ignore"), Image.open(file) as image:
             check_still_size(path, *image.size)
             if image.format == "EPS":  # a program, which Pillow would hand to Ghostscript
                 raise UnidentifiedImageError

@@ -1,0 +1,134 @@
+"""Painting a folder of stills, each alone, on threads or on a cluster."""
+
+import logging
+import math
+import os
+import warnings
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from pathlib import Path
+from time import perf_counter
+
+from tqdm import tqdm
+
+from vidstyle.errors import VidstyleError
+from vidstyle.faces import model
+from vidstyle.jobs.cluster import Cluster, open_cluster
+from vidstyle.jobs.folder import pictures_to_paint
+from vidstyle.jobs.kit import Kit
+from vidstyle.jobs.paint import announce_compiling
+from vidstyle.jobs.report import BatchReport
+from vidstyle.jobs.template import Style, Template, as_style, warm_up
+from vidstyle.media.staging import staged
+from vidstyle.media.stills import pack
+from vidstyle.options import VIDEO_ONLY, Options
+
+PICTURES_PER_WORKER = 2  # one being painted and one waiting
+PIXELS_AT_ONCE = 100_000_000  # on this machine, however many cores it has; a larger picture is painted alone
+NAMED_FAILURES = 3  # in the closing line
+
+Painting = Future[tuple[bytes, dict[str, float]]]
+
+
+def paint_folder(
+    source: Path, target: Path, template: Template, options: Options, inputs: Sequence[Path]
+) -> BatchReport:
+    began, report = perf_counter(), BatchReport()
+    options.refuse((*VIDEO_ONLY, "explain"), "does not apply to a folder of pictures")
+    style = as_style(template, options)
+    kit = Kit(style, options)
+    names = pictures_to_paint(source, target, inputs, options.overwrite, report)
+    total = len(names) + len(report.skipped) + len(report.failed)
+    if report.skipped:
+        logging.getLogger("vidstyle").warning(
+            f"skipping {len(report.skipped)} of {total} pictures, already in {target}; --overwrite paints them again"
+        )
+    if names:
+        with _open_workers(style, options) as workers:
+            _make_writable(target)
+            paintings = _paintings(source, names, kit, workers, options)
+            for name, painting in tqdm(paintings, total=len(names), unit="picture", disable=options.quiet):
+                _save(painting, source, target, name, options.overwrite, report)
+    if failed := sorted(report.failed):
+        listed = ", ".join(failed[:NAMED_FAILURES]) + (", ..." if failed[NAMED_FAILURES:] else "")
+        report.damage = f"{len(failed)} of {total} pictures were not painted: {listed}"
+    report.spend("total", perf_counter() - began)
+    return report
+
+
+@contextmanager
+def _open_workers(style: Style, options: Options) -> Iterator[Cluster]:
+    if options.cluster is not None:
+        with open_cluster(options) as cluster:
+            yield cluster
+        return
+    if options.keep_faces:
+        model.check()
+    announce_compiling(options)
+    warm_up(style, options)
+    slots = options.jobs or os.cpu_count() or 1
+    threads = ThreadPoolExecutor(slots, "batch")
+    # Reading a picture hushes Pillow's warnings for the whole process, and threads would undo that out of order.
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            yield Cluster(threads, slots)
+        finally:
+            threads.shutdown(cancel_futures=True)
+
+
+def _paintings(
+    source: Path, names: Sequence[Path], kit: Kit, workers: Cluster, options: Options
+) -> Iterator[tuple[Path, Painting]]:
+    """Each picture's finished future, in any order, with a bounded number of pictures and pixels under way."""
+    most_pixels = PIXELS_AT_ONCE if options.cluster in (None, "local") else math.inf
+    under_way: dict[Painting, tuple[Path, int]] = {}
+
+    def is_full(area: int) -> bool:
+        pixels = area + sum(taken for _, taken in under_way.values())
+        return len(under_way) >= PICTURES_PER_WORKER * workers.slots or pixels > most_pixels
+
+    def finished() -> Iterator[tuple[Path, Painting]]:
+        for painting in wait(under_way, return_when=FIRST_COMPLETED).done:
+            yield under_way.pop(painting)[0], painting
+
+    for name in names:
+        try:
+            picture = pack(source / name)
+        except VidstyleError as error:
+            refused: Painting = Future()
+            refused.set_exception(error)
+            yield name, refused
+            continue
+        while under_way and is_full(picture.area):
+            yield from finished()
+        under_way[workers.executor.submit(kit.paint, picture)] = name, picture.area
+    while under_way:
+        yield from finished()
+
+
+def _save(painting: Painting, source: Path, target: Path, name: Path, overwrite: bool, report: BatchReport) -> None:
+    try:
+        data, seconds = painting.result()
+        with staged(target / name) as stage:
+            stage.path.write_bytes(data)
+            stage.target.parent.mkdir(parents=True, exist_ok=True)
+            stage.publish(overwrite)
+    except CancelledError:  # the cluster is gone, which is no fault of this picture's
+        raise
+    except Exception as error:  # whatever went wrong with one picture, the others are still wanted
+        reason = str(error) if isinstance(error, VidstyleError) else repr(error)
+        report.fail(name, reason if str(name) in reason else f"{source / name}: {reason}")
+    else:
+        report.frames += 1
+        for stage_name, spent in seconds.items():
+            report.spend(stage_name, spent)
+
+
+def _make_writable(target: Path) -> None:
+    try:
+        target.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise VidstyleError(f"cannot make the folder {target}: {error.strerror}") from error
+    if not os.access(target, os.W_OK):
+        raise VidstyleError(f"the folder {target} is not writable")
