@@ -1,41 +1,46 @@
 """`--mask`: where the paint goes."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
+from typing import TypeVar
 
 import cv2
 import numpy as np
 
 from vidstyle.errors import VidstyleError
 from vidstyle.frame import BLACK, WHITE, Floats, Frame
-from vidstyle.media.clip import Clip, Request
+from vidstyle.media.clip import Request
 from vidstyle.media.planes import resized
 from vidstyle.media.sources import open_clip
+from vidstyle.media.stored import Piece, StoredClip
 from vidstyle.options import Options
 
 FEATHER = 0.004  # the edge's sigma, as a share of the frame's side
 NOISE = 3  # levels this near to black or white are compression noise
 EARLY = 0.002  # seconds; containers round the same moment differently
 
+Item = TypeVar("Item")
+
 
 class Mask:
     """A picture or a video, stretched over the frame and matched to it by time. Its last frame holds."""
 
-    def __init__(self, clip: Clip, source_begins: Fraction) -> None:
-        self._clip, self._lead = clip, clip.begins - source_begins
-        self._frames = clip.frames()
+    def __init__(self, frames: Iterator[Frame], lead: Fraction) -> None:
+        self._frames, self._lead = frames, lead
         self._current = next(self._frames)
         self._next = next(self._frames, None)
         self._weights: dict[tuple[int, ...], tuple[Floats, Floats]] = {}
 
+    @classmethod
+    def of(cls, clip: StoredClip, source_begins: Fraction) -> "Mask":
+        return cls(_undamaged(clip.frames(), clip), clip.begins - source_begins)
+
     def blend(self, source: Frame, painted: Frame) -> Frame:
         while self._next is not None and self._next.time <= source.time + self._lead + EARLY:
             self._current, self._next, self._weights = self._next, next(self._frames, None), {}
-        if self._next is None and self._clip.damage:
-            raise VidstyleError(f"the mask {self._clip.damage}")
         y, cb, cr = (
             cv2.blendLinear(over, under, *self._weights_for(over.shape))
             for over, under in ((painted.y, source.y), (painted.cb, source.cb), (painted.cr, source.cr))
@@ -49,14 +54,48 @@ class Mask:
         return self._weights[shape]
 
 
+@dataclass(frozen=True, slots=True)
+class MaskPiece:
+    piece: Piece
+    lead: Fraction
+
+    def open(self) -> Mask:
+        return Mask(self.piece.frames(), self.lead)
+
+
+class MaskCutter:
+    """Cuts a mask into the pieces that go with the source's, in their order."""
+
+    def __init__(self, clip: StoredClip, source_begins: Fraction) -> None:
+        self._clip, self._lead = clip, clip.begins - source_begins
+        self._unread = (cue.place() for cue in _undamaged(clip.cues(), clip))
+        self._places = [next(self._unread)]
+
+    def piece(self, first: Fraction, last: Fraction) -> MaskPiece:
+        while self._places[-1].time <= last + self._lead + EARLY and (place := next(self._unread, None)):
+            self._places.append(place)
+        past = sum(place.time <= first + self._lead for place in self._places)
+        del self._places[: max(0, past - 1)]
+        return MaskPiece(self._clip.piece(self._places), self._lead)
+
+
 @contextmanager
 def open_mask(options: Options, source_begins: Fraction = Fraction(0)) -> Iterator[Mask | None]:
+    with open_mask_clip(options) as clip:
+        yield Mask.of(clip, source_begins) if clip else None
+
+
+def open_mask_clip(options: Options, in_pieces: bool = False) -> AbstractContextManager[StoredClip | None]:
     if options.mask is None:
-        yield None
-        return
+        return nullcontext()
     start, _ = options.span
-    with open_clip(Path(options.mask), Request(start=start, rate=options.rate, as_mask=True)) as clip:
-        yield Mask(clip, source_begins)
+    return open_clip(Path(options.mask), Request(start=start, rate=options.rate, as_mask=True, in_pieces=in_pieces))
+
+
+def _undamaged(items: Iterator[Item], clip: StoredClip) -> Iterator[Item]:
+    yield from items
+    if clip.damage:
+        raise VidstyleError(f"the mask {clip.damage}")
 
 
 def _softened(mask: Frame, shape: tuple[int, ...]) -> Floats:

@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
 from vidstyle.frame import Frame
 from vidstyle.jobs.report import Report
 
 DEPTH = 3  # frames waiting in each queue
+
+Item = TypeVar("Item")
 
 
 class Worker:
@@ -30,7 +32,7 @@ class Worker:
                 return
             yield frame
 
-    def behind(self, write: Callable[[Frame], None], frames: Iterator[Frame]) -> None:
+    def behind(self, write: Callable[[Item], None], frames: Iterator[Item]) -> None:
         """Write every frame, while the next few are made."""
         for frame in frames:
             self._submit(write, frame)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 from pathlib import Path
+from typing import Self
 
 from vidstyle.frame import Frame
-from vidstyle.media.timing import at_steady_rate
 from vidstyle.options import Size
 
 
@@ -22,6 +22,7 @@ class Request:
     rate: Fraction | None = None  # drop and repeat frames to make this steady rate
     wide_gamut: bool = False  # the output can name its primaries, so wide ones need not be narrowed
     as_mask: bool = False  # keeps its own times, and a start past its end gives its last frame
+    in_pieces: bool = False  # keep what is read, for `StoredClip.piece`
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,7 +55,6 @@ class Clip(ABC):
     duration: Fraction | None = None  # of the requested part, going by the header
     begins = Fraction(0)  # the time that a player would call zero
     end = Fraction(0)  # when the last frame read so far leaves the screen
-    _steady: Fraction | None = None
 
     @abstractmethod
     def _read(self) -> Iterator[Frame]: ...
@@ -69,14 +69,12 @@ class Clip(ABC):
         return ceil(self.duration * self.shape.rate - Fraction(1, 2)) if self.duration else None
 
     def frames(self) -> Iterator[Frame]:
-        if self._steady is None:
-            return self._read()
-        return at_steady_rate(self._read(), self._steady, lambda: self.end)
+        return self._read()
 
     def close(self) -> None:  # noqa: B027
         """Let go of the file."""
 
-    def __enter__(self) -> "Clip":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:

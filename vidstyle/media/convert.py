@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import av
@@ -36,7 +37,6 @@ class Converter:
     def __init__(
         self, first: av.VideoFrame, pixel_aspect: Fraction, rate: Fraction, regular: bool, request: Request
     ) -> None:
-        self._reformatter = VideoReformatter()
         self._transpose, self._flip_rows, self._flip_columns = _orientation(first)
         self._wide_gamut = request.wide_gamut
         self._usual_size = first.width, first.height
@@ -55,7 +55,14 @@ class Converter:
             primaries=first.color_primaries if kept else 1,
         )
 
-    def __call__(self, picture: av.VideoFrame, time: Fraction) -> Frame:
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_reformatter"}
+
+    @cached_property
+    def _reformatter(self) -> VideoReformatter:
+        return VideoReformatter()
+
+    def __call__(self, picture: av.VideoFrame, time: Fraction = Fraction(0)) -> Frame:
         frame = replace(self._planes(picture), time=time)
         return each_plane(frame, self._upright) if self._transpose or self._flip_rows or self._flip_columns else frame
 

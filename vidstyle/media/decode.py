@@ -11,20 +11,22 @@ from av.video.codeccontext import VideoCodecContext
 
 from vidstyle.errors import VidstyleError
 from vidstyle.media.demux import (
-    DECODER_OPTIONS,
+    COLOUR_TAGS,
     Packet,
     Packets,
     is_broadcast,
     open_input,
     picture_track,
+    prepare_decoder,
     ratio,
     seconds,
     stamp_of,
+    stamps_every_frame,
 )
 from vidstyle.media.limits import check_video_size
+from vidstyle.media.tap import Tap
 from vidstyle.media.timing import MILLISECOND, Clock, is_regular, measured_rate
 
-THREADS = 3  # each holds frames of its own, so memory would otherwise grow with the cores
 SAMPLE = 24  # packets looked at to measure the rate
 LAST_MOMENT = 1  # seconds at the end of an unclosed recording in which a fault is just the recording stopping
 JOIN = Fraction(1, 2)  # seconds around a reset of the clock in which a fault is just two recordings meeting
@@ -38,8 +40,9 @@ class Decoder:
 
     _unread: Iterator[Packet]
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, tapped: bool = False) -> None:
+        self.path, self._tapped = path, tapped
+        self.tap: Tap | None = None
         self._codec: VideoCodecContext | None = None
         self._open()
         sample = list(islice(self._unread, SAMPLE))
@@ -58,9 +61,12 @@ class Decoder:
         sought = start is not None and self._stamped and self._seek(start)
         settled = not (sought or is_broadcast(self._container))
         codec = self._codec = self._make_codec()
+        tap = self.tap = Tap(codec, self.track.codec_context) if self._tapped else None
         for packet, following in pairwise(chain(self._unread, [None, None])):
             if packet is not None and packet.is_corrupt and following is None:
                 continue  # half a frame, whose error would take the frames still in the decoder with it
+            if tap and packet is not None:
+                tap.keep(packet)
             try:
                 decoded = codec.decode(packet)
             except av.FFmpegError:
@@ -72,8 +78,17 @@ class Decoder:
                 time, settled = self._clock.place(stamp, self._duration_of(frame)), True
                 if frame.is_corrupt:
                     self._packets.faults.append(time)
+                if tap:
+                    tap.mark(frame)
                 yield time, frame
         self._finished = True
+
+    @property
+    def seekable(self) -> bool:
+        """Whether seeking to here would give the same times, and pass over no damage."""
+        return (
+            self._stamped and stamps_every_frame(self._container) and not (self._clock.resets or self._packets.faults)
+        )
 
     def _duration_of(self, frame: av.VideoFrame) -> Fraction:
         stated = seconds(frame.duration, self.track.time_base) if self._stamped else None
@@ -155,7 +170,7 @@ class Decoder:
         tags = {key.lower(): value for key, value in self.track.metadata.items()}
         if tags.get("alpha_mode") == "1" and codec.name in _ALPHA_DECODERS:
             stated, codec = codec, av.CodecContext.create(_ALPHA_DECODERS[codec.name], "r")  # type: ignore[assignment]
-            for name in ("colorspace", "color_range", "color_primaries", "color_trc"):
+            for name in COLOUR_TAGS:
                 setattr(codec, name, getattr(stated, name))
-        codec.options, codec.thread_type, codec.thread_count = dict(DECODER_OPTIONS), "AUTO", THREADS
+        prepare_decoder(codec)
         return codec

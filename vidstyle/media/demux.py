@@ -11,6 +11,7 @@ import av
 from av.container import InputContainer
 from av.format import Flags
 from av.stream import Disposition
+from av.video.codeccontext import VideoCodecContext
 from av.video.stream import VideoStream
 
 from vidstyle.errors import VidstyleError
@@ -23,6 +24,8 @@ else:  # PyAV 18 takes no type argument
     Packet = av.Packet
 
 DECODER_OPTIONS = {"max_pixels": str(VIDEO_PIXELS * 21 // 20)}  # decoders count their padding too
+DECODER_THREADS = 3  # each holds frames of its own, so memory would otherwise grow with the cores
+COLOUR_TAGS = ("colorspace", "color_range", "color_primaries", "color_trc")
 SHORTFALL = Fraction(1, 2)  # seconds by which a header may overstate the length
 # PyAV 18 refuses a file whose tags are not UTF-8 unless told otherwise; 19 has no such argument.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
@@ -51,6 +54,10 @@ def open_input(path: Path) -> InputContainer:
     return container
 
 
+def prepare_decoder(codec: VideoCodecContext) -> None:
+    codec.options, codec.thread_type, codec.thread_count = dict(DECODER_OPTIONS), "AUTO", DECODER_THREADS
+
+
 def picture_track(container: InputContainer) -> VideoStream | None:
     """The first video track that is not cover art."""
     return next((track for track in container.streams.video if not track.disposition & Disposition.attached_pic), None)
@@ -59,6 +66,11 @@ def picture_track(container: InputContainer) -> VideoStream | None:
 def is_broadcast(container: InputContainer) -> bool:
     """MPEG streams may begin anywhere, and their clock may jump."""
     return bool(container.format.flags & Flags.ts_discont.value)
+
+
+def stamps_every_frame(container: InputContainer) -> bool:
+    """In other formats a frame's time, or the fact that one is missing, may follow only from all before it."""
+    return container.format.name.split(",")[0] in _STATE_LENGTH
 
 
 def ratio(rational: Any) -> Fraction:

@@ -1,7 +1,8 @@
 """Frames to the packets of one video track."""
 
-import logging
 import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -15,15 +16,17 @@ from av.video.stream import VideoStream
 from vidstyle.errors import VidstyleError
 from vidstyle.frame import Frame
 from vidstyle.media.clip import Shape
+from vidstyle.media.coded import Coded
 from vidstyle.media.colour import to_rgb
 from vidstyle.media.convert import planar_layout, plane_views
-from vidstyle.media.demux import Packet
+from vidstyle.media.demux import COLOUR_TAGS, Packet
 from vidstyle.media.filters import palette_graph, pushed
 from vidstyle.media.formats import Container, codec_for, holds_alpha
 from vidstyle.media.planes import on_black, padded, with_full_chroma, with_half_chroma
 from vidstyle.options import Options
 
 BT709 = 1  # as a matrix and as a transfer function, in ITU-T H.273
+GIF_HEADER = 13  # bytes
 THREADS = 4  # fixed, so that neither the memory used nor the bytes written depend on the cores
 
 os.environ.setdefault("SVT_LOG", "0")  # the AV1 encoder prints past FFmpeg's log
@@ -35,8 +38,6 @@ class Encoder:
     def __init__(self, output: OutputContainer, container: Container, shape: Shape, options: Options) -> None:
         codec = codec_for(container, options, shape.alpha)
         self._alpha = shape.alpha and holds_alpha(container, codec)
-        if shape.alpha and not self._alpha:
-            logging.getLogger("vidstyle").warning("transparency becomes black; .webm, .mov and .mkv can keep it")
         layout = (codec.alpha_layout if self._alpha else codec.layout) or planar_layout(self._alpha, shape.full_chroma)
         settings = codec.options | (codec.fast_options if options.fast else {})
         if codec.crf is not None:
@@ -64,14 +65,13 @@ class Encoder:
         self._layout = layout
         self._reformatter = VideoReformatter()
         self._palettes: Graph | None = None
-        self._last_pts, self._least_ticks, self._left_out = -1, container.least_ticks, 0
+        self._last_pts, self._least_ticks = -1, container.least_ticks
         self._durations: dict[int, int] = {}
         self._waiting: list[Packet] = []
 
     def encode(self, frame: Frame) -> list[Packet]:
         pts = max(round(frame.time / self._tick), self._last_pts + 1)
         if self._last_pts >= 0 and pts < self._last_pts + self._least_ticks:
-            self._left_out += 1
             return []
         self._end_last_frame(pts)
         picture = self._picture(frame if self._alpha else on_black(frame))
@@ -83,10 +83,26 @@ class Encoder:
 
     def finish(self, end: Fraction) -> list[Packet]:
         """Flush the encoder. The last frame stays on screen until `end`."""
-        if self._left_out:
-            logging.getLogger("vidstyle").warning(f"{self._left_out} frames came too fast for this format to show")
         self._end_last_frame(max(round(end / self._tick), self._last_pts + max(1, self._least_ticks)))
         return self._timed([*(pushed(self._palettes, None) if self._palettes else []), None])
+
+    @property
+    def header(self) -> bytes:
+        """What a decoder is told before any packet. Encoders that agree on it can share a track."""
+        return self._codec.extradata or b""
+
+    def adopt(self, chunks: Iterable[Coded]) -> Iterator[Packet]:
+        """Make the packets of like encoders, one after another, into packets of this track."""
+        last = None
+        for coded in chunks:
+            if last is not None:
+                # Each encoder guesses its first decoding times, which at an uneven rate may reach too far back.
+                dts = max(coded.dts, last + max(1, self._least_ticks))
+                data = _without_gif_header(coded.data) if self._layout == "pal8" else coded.data
+                coded = replace(coded, data=data, dts=dts, pts=max(coded.pts, dts))
+            packet, last = coded.packet(), coded.dts
+            packet.stream, packet.time_base = self._track, self._tick
+            yield packet
 
     def _end_last_frame(self, pts: int) -> None:
         if self._last_pts >= 0:
@@ -111,6 +127,10 @@ class Encoder:
         planes = (plane for plane in (frame.y, frame.cb, frame.cr, frame.alpha) if plane is not None)
         for view, plane in zip(plane_views(picture), planes, strict=True):
             np.copyto(view, padded(plane, view.shape))
-        for tag in ("colorspace", "color_range", "color_primaries", "color_trc"):
+        for tag in COLOUR_TAGS:
             setattr(picture, tag, getattr(self._codec, tag))
         return self._reformatter.reformat(picture, format=self._layout)
+
+
+def _without_gif_header(data: bytes) -> bytes:
+    return data[GIF_HEADER:] if data.startswith(b"GIF") else data

@@ -64,7 +64,8 @@ CODECS = {
     ),
     "prores": Codec(encoder="prores_aw", layout="yuv422p10le", alpha_layout="yuva444p10le", even=True),
     "ffv1": Codec(encoder="ffv1", layout=None, options={"level": "3"}),
-    "gif": Codec(encoder="gif", layout="pal8", alpha_layout="pal8"),
+    # With a palette in every frame, a chunk can do without its header.
+    "gif": Codec(encoder="gif", layout="pal8", alpha_layout="pal8", options={"global_palette": "0"}),
 }
 _ALIASES = {codec.encoder: name for name, codec in CODECS.items()} | {
     "x264": "h264",

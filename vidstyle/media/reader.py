@@ -1,28 +1,35 @@
 """A video file as a clip."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from vidstyle.errors import VidstyleError
 from vidstyle.frame import Frame
-from vidstyle.media.clip import Clip, OtherTracks, Request
+from vidstyle.media.clip import OtherTracks, Request
 from vidstyle.media.convert import Converter
 from vidstyle.media.decode import Decoder, Timed
 from vidstyle.media.demux import ratio
 from vidstyle.media.filters import deinterlaced
 from vidstyle.media.limits import check_video_size
-from vidstyle.media.timing import LEAP, MILLISECOND
+from vidstyle.media.stored import Piece, StoredClip
+from vidstyle.media.tap import Excerpt
+from vidstyle.media.timing import LEAP, MILLISECOND, Cue, Place
 
 HELD = Fraction(1, 8)  # seconds; a frame from before the start that stays on screen this long is included
 
 
-class VideoClip(Clip):
+class VideoClip(StoredClip):
     """Frames keep their own times, except that a requested start, or a broadcast clock's, becomes zero."""
 
+    _pictures: Iterator[Timed]
+
     def __init__(self, path: Path, request: Request) -> None:
-        self._decoder = decoder = Decoder(path)
+        self._decoder = decoder = Decoder(path, request.in_pieces)
         self._start = decoder.begins + request.start
         self._stop = None if request.end is None else decoder.begins + request.end
         self._origin = self._start if request.start or not 0 <= decoder.begins <= LEAP else Fraction(0)
@@ -38,6 +45,20 @@ class VideoClip(Clip):
     @property
     def damage(self) -> str | None:
         return self._decoder.damage(self._stop)
+
+    @property
+    def seekable(self) -> bool:
+        return self._decoder.seekable
+
+    def seek(self, time: Fraction) -> None:
+        self._decoder.close()
+        self._decoder = Decoder(self._decoder.path, self._request.in_pieces)
+        self._pictures = self._wanted(deinterlaced(self._decoder.frames(self._origin + time)))
+
+    def piece(self, places: Sequence[Place]) -> Piece:
+        assert self._decoder.tap is not None
+        excerpt = self._decoder.tap.excerpt([place.origin for place in places])
+        return VideoPiece(self._decoder.path.name, excerpt, self._convert, list(places))
 
     def close(self) -> None:
         self._decoder.close()
@@ -80,6 +101,26 @@ class VideoClip(Clip):
         if self._stop is not None:
             self.end = min(self.end, self._stop - self._origin)
 
-    def _read(self) -> Iterator[Frame]:
+    def _cues(self) -> Iterator[Cue]:
         for time, picture in self._pictures:
-            yield self._convert(picture, max(time - self._origin, Fraction(0)))
+            yield Cue(max(time - self._origin, Fraction(0)), picture.opaque, partial(self._convert, picture))
+
+
+@dataclass(frozen=True, slots=True)
+class VideoPiece(Piece):
+    name: str
+    excerpt: Excerpt
+    convert: Converter
+    places: list[Place]
+
+    def frames(self) -> Iterator[Frame]:
+        with closing(self.excerpt.pictures()) as decoded:
+            pictures, shown = deinterlaced(decoded), None
+            for place in self.places:
+                if place.origin is not shown:
+                    shown = place.origin
+                    picture = next((picture for number, picture in pictures if number == shown.number), None)
+                    if picture is None:
+                        raise VidstyleError(f"{self.name} cannot be decoded in pieces; paint it without --cluster")
+                    frame = self.convert(picture)
+                yield replace(frame, time=place.time)

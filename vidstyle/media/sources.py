@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-from vidstyle.media.clip import Clip, Request
+from vidstyle.media.clip import Request
 from vidstyle.media.names import is_picture
 from vidstyle.media.numbered import PictureClip
 from vidstyle.media.reader import VideoClip
 from vidstyle.media.stills import is_animated
+from vidstyle.media.stored import StoredClip
 
 
-def open_clip(path: Path, request: Request) -> Clip:
+def open_clip(path: Path, request: Request) -> StoredClip:
     """A video, an animation, numbered frames, or a still as a clip of one frame."""
     if is_picture(path) and not (path.exists() and is_animated(path)):
         return PictureClip(path, request)

@@ -27,7 +27,7 @@ def check_target(target: Path, inputs: Sequence[Path], overwrite: bool, numbered
             raise VidstyleError(f"{path} already exists; use --overwrite to replace it")
     if not numbered and not target.parent.is_dir():
         raise VidstyleError(f"cannot write {target}: the folder {target.parent} does not exist")
-    if not os.access(_nearest_folder(target), os.W_OK):
+    if not os.access(nearest_folder(target), os.W_OK):
         raise VidstyleError(f"cannot write {target}: its folder is not writable")
 
 
@@ -63,9 +63,15 @@ class Stage:
 @contextmanager
 def staged(target: Path, numbered: bool = False) -> Iterator[Stage]:
     """Whatever has not been published by the end of the block is removed."""
+    with writing(target), TemporaryDirectory(prefix=".vidstyle-", dir=nearest_folder(target)) as folder:
+        yield Stage(Path(folder, target.name), target, numbered)
+
+
+@contextmanager
+def writing(target: Path) -> Iterator[None]:
+    """Turn a full disk and the like into one clear line."""
     try:
-        with TemporaryDirectory(prefix=".vidstyle-", dir=_nearest_folder(target)) as folder:
-            yield Stage(Path(folder, target.name), target, numbered)
+        yield
     except OSError as error:
         raise VidstyleError(f"cannot write {target}: {error.strerror or error}") from error
 
@@ -76,7 +82,7 @@ def _existing(target: Path, numbered: bool) -> list[Path]:
     return [target] if os.path.lexists(target) else []
 
 
-def _nearest_folder(target: Path) -> Path:
+def nearest_folder(target: Path) -> Path:
     return next(folder for folder in target.absolute().parents if folder.exists())
 
 

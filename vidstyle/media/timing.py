@@ -1,11 +1,12 @@
 """Making timestamps usable: always there, always rising, and steady on request."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain, pairwise
 from math import ceil
 from statistics import median
+from typing import Any
 
 from vidstyle.frame import Frame
 
@@ -13,6 +14,27 @@ MILLISECOND = Fraction(1, 1000)
 PLAUSIBLE_RATE = Fraction(25)
 RESTART = Fraction(1, 4)  # a clock that goes further back than this has been reset
 LEAP = 10  # seconds; in a broadcast stream, a longer gap is a new clock rather than a pause
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """When a frame is shown, and what its clip needs to find it again."""
+
+    time: Fraction
+    origin: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Cue(Place):
+    """A frame that is converted only if it is wanted."""
+
+    convert: Callable[[], Frame]
+
+    def frame(self) -> Frame:
+        return replace(self.convert(), time=self.time)
+
+    def place(self) -> Place:
+        return Place(self.time, self.origin)
 
 
 class Clock:
@@ -55,7 +77,7 @@ def is_regular(stamps: Sequence[Fraction], rate: Fraction) -> bool:
     return all(abs(later - earlier - 1 / rate) <= MILLISECOND for earlier, later in pairwise(settled))
 
 
-def at_steady_rate(frames: Iterable[Frame], rate: Fraction, end: Callable[[], Fraction]) -> Iterator[Frame]:
+def at_steady_rate(frames: Iterable[Cue], rate: Fraction, end: Callable[[], Fraction]) -> Iterator[Cue]:
     """At each multiple of 1/rate, the frame then on screen. `end` tells when the last one leaves it."""
     frames = iter(frames)
     if (shown := next(frames, None)) is None:

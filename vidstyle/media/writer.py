@@ -1,5 +1,6 @@
 """The output file: the encoded picture, interleaved with the source's other tracks."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
@@ -10,9 +11,10 @@ import av
 from vidstyle.errors import VidstyleError
 from vidstyle.frame import Frame
 from vidstyle.media.clip import OtherTracks, Shape
+from vidstyle.media.coded import Coded
 from vidstyle.media.demux import Packet, stamp_of
 from vidstyle.media.encode import Encoder
-from vidstyle.media.formats import Container
+from vidstyle.media.formats import Container, codec_for, holds_alpha
 from vidstyle.media.names import Numbered
 from vidstyle.media.numbered import PictureWriter
 from vidstyle.media.stills import check_fits
@@ -26,6 +28,7 @@ class Muxer:
     def __init__(self, path: Path, container: Container) -> None:
         self.output = av.open(f"file:{path}", "w", container.muxer, container_options=container.options)
         self._path, self._container = path, container
+        self.count = 0  # of video packets
         self._tracks: Tracks | None = None
 
     @property
@@ -42,6 +45,7 @@ class Muxer:
         for packet in packets:
             self._catch_up(stamp_of(packet))
             self.output.mux_one(packet)
+            self.count += 1
 
     def finish(self) -> None:
         self._catch_up(None)
@@ -69,7 +73,7 @@ class VideoWriter:
     def __init__(
         self, path: Path, container: Container, shape: Shape, others: OtherTracks | None, options: Options
     ) -> None:
-        self._muxer = Muxer(path, container)
+        self._muxer, self._container, self._frames = Muxer(path, container), container, 0
         try:
             self._encoder = Encoder(self._muxer.output, container, shape, options)
             self._muxer.begin(others)
@@ -81,25 +85,45 @@ class VideoWriter:
     def damage(self) -> str | None:
         return self._muxer.damage
 
+    @property
+    def header(self) -> bytes:
+        return self._encoder.header
+
     def write(self, frame: Frame) -> None:
+        self._frames += 1
         with self._muxer.failing_clearly():
             self._muxer.add(self._encoder.encode(frame))
 
     def finish(self, end: Fraction) -> None:
         """Complete the file. Its last frame stays on screen until `end`."""
         with self._muxer.failing_clearly():
-            self._muxer.add(self._encoder.finish(end))
-            self._muxer.finish()
+            self._complete(self._encoder.finish(end), self._frames)
+
+    def join(self, chunks: Iterable[Coded], frames: int) -> None:
+        """Instead of `write` and `finish`: complete the file from so many frames, encoded in chunks."""
+        with self._muxer.failing_clearly():
+            self._complete(self._encoder.adopt(chunks), frames)
 
     def close(self) -> None:
         self._muxer.close()
 
+    def _complete(self, packets: Iterable[Packet], frames: int) -> None:
+        self._muxer.add(packets)
+        self._muxer.finish()
+        if self._container.least_ticks and (left_out := frames - self._muxer.count) > 0:
+            logging.getLogger("vidstyle").warning(f"{left_out} frames came too fast for this format to show")
+
+
+Writer = VideoWriter | PictureWriter
+
 
 def open_writer(
     path: Path, container: Container | None, shape: Shape, others: OtherTracks | None, options: Options
-) -> VideoWriter | PictureWriter:
+) -> Writer:
     """A writer for a video file or, with no container, for numbered frames."""
     if container is not None:
+        if shape.alpha and not holds_alpha(container, codec_for(container, options, shape.alpha)):
+            logging.getLogger("vidstyle").warning("transparency becomes black; .webm, .mov and .mkv can keep it")
         return VideoWriter(path, container, shape, others, options)
     pattern = Numbered.parse(path)
     assert pattern is not None

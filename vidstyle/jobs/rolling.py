@@ -1,0 +1,103 @@
+"""Painting a stretch of video with one rolling state, and encoding it in chunks."""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from vidstyle.errors import VidstyleError
+from vidstyle.frame import Frame
+from vidstyle.jobs.chunk import ChunkWriter, Seal
+from vidstyle.jobs.fade import FADE
+from vidstyle.jobs.report import Report
+from vidstyle.jobs.workfolder import WorkFolder
+from vidstyle.media.clip import Shape
+from vidstyle.media.coded import Coded
+from vidstyle.media.encoding import Encoding
+from vidstyle.media.stored import StoredClip
+from vidstyle.options import Options
+
+CHUNK_PIXELS = 240 * 1280 * 720  # about 8 s of work on two cores
+SHORTEST, LONGEST = 40, 480  # frames
+PAPER_COST = 4  # that preset's frames, in ordinary ones
+UNBROKEN = 2**31  # frames
+
+
+def chosen_length() -> int | None:
+    """For tests and benchmarks, VIDSTYLE_CHUNK_FRAMES sets the length of chunks; 0 turns chunking off."""
+    if not (text := os.environ.get("VIDSTYLE_CHUNK_FRAMES")):
+        return None
+    if not text.isdecimal() or 0 < int(text) < 2 * FADE:
+        raise VidstyleError(f"VIDSTYLE_CHUNK_FRAMES must be 0 or at least {2 * FADE}, not {text!r}")
+    return int(text) or UNBROKEN
+
+
+def usual_length(shape: Shape, options: Options) -> int:
+    """Counted in pixels rather than by the clock, so that the output does not depend on the machine's speed."""
+    cost = shape.width * shape.height * (PAPER_COST if options.preset == "paper" else 1)
+    return min(max(CHUNK_PIXELS // cost, SHORTEST), LONGEST)
+
+
+@dataclass(frozen=True, slots=True)
+class Painted:
+    frame: Frame
+    cut: bool
+    reused: float
+
+
+def with_facts(frames: Iterator[Frame], report: Report) -> Iterator[Painted]:
+    """Pair each frame with what `report` says of it, before the painting moves on."""
+    count, total = 0, 0.0
+    for frame in frames:
+        reused = (report.reused * report.frames - total) / max(1, report.frames - count)
+        count, total = report.frames, report.reused * report.frames
+        yield Painted(frame, round(float(frame.time), 3) in report.cut_times[-2:], reused)
+
+
+class ChunkEncoder:
+    """Encodes one chunk, hands its packets to `keep`, and counts for its seal."""
+
+    def __init__(self, encoding: Encoding, keep: Callable[[list[Coded]], None]) -> None:
+        self.seal = Seal()
+        self._encoder, self._keep = encoding.encoder(), keep
+
+    def write(self, painted: Painted) -> None:
+        if painted.cut and self.seal.frames:
+            self.seal.cut_times.append(round(float(painted.frame.time), 3))
+        self.seal.frames += 1
+        self.seal.reused += painted.reused
+        self._keep(self._encoder.encode(painted.frame))
+
+    def finish(self, end: Fraction) -> Seal:
+        self._keep(self._encoder.finish(end))
+        return replace(self.seal, end=end)
+
+
+class Chunker:
+    """Saves a run of frames as the chunks that follow `seals`, ending each at a scene cut where one is near."""
+
+    def __init__(
+        self, folder: WorkFolder, seals: list[Seal], clip: StoredClip, encoding: Encoding, length: int
+    ) -> None:
+        self._folder, self._seals, self._clip, self._encoding, self._length = folder, seals, clip, encoding, length
+        self._begin()
+
+    def write(self, painted: Painted) -> None:
+        if self._chunk.seal.frames >= (self._length // 2 if painted.cut else self._length):
+            time = painted.frame.time
+            seal = self._chunk.finish(time)
+            self._save(replace(seal, restart=time if painted.cut else None, seekable=self._clip.seekable))
+            self._begin()
+        self._chunk.write(painted)
+
+    def finish(self) -> None:
+        self._save(replace(self._chunk.finish(self._clip.end), last=True, damage=self._clip.damage))
+
+    def _begin(self) -> None:
+        self._file = ChunkWriter(self._folder.chunk(len(self._seals)))
+        self._chunk = ChunkEncoder(self._encoding, self._file.add)
+
+    def _save(self, seal: Seal) -> None:
+        self._file.seal(seal)
+        self._seals.append(seal)
+        del self._chunk  # two encoders at once would set the peak of memory
