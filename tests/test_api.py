@@ -12,6 +12,7 @@ from players import PICTURE, TONE, make, needs_ffmpeg, shown
 from skimage import data
 
 from vidstyle import Options, Style, VidstyleError, stylize, stylize_image, stylize_video
+from vidstyle.cli import parse
 from vidstyle.options import fitted
 
 PHOTO = data.astronaut()[::4, ::4]
@@ -126,6 +127,14 @@ def test_quiet_command_prints_nothing(tmp_path):
 def test_bad_command_gets_one_line(arguments):
     result = python("-m", "vidstyle", "in.mp4", "out.mp4", "-t", "oil", *arguments)
     assert result.returncode and result.stderr.startswith("vidstyle: ") and result.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    "words, names",
+    [("a -t oil b", ["a", "b"]), ("-t oil -- -a -b", ["-a", "-b"]), ("--preview -t oil", [None, None])],
+)
+def test_names_may_stand_anywhere(words, names):
+    assert [parse(words.split())[name] for name in ("source", "target")] == names
 
 
 def test_help_loads_no_heavy_library():

@@ -164,3 +164,10 @@ def test_a_cluster_gives_the_same_paintings(photos, tmp_path, style):
     with pytest.raises(Incomplete, match=r"1 of 5 .*cut\.png"):
         stylize_folder(photos, tmp_path / "cluster", style, PAINTED, cluster="local", jobs=1)
     assert contents(tmp_path / "cluster") == contents(tmp_path / "threads")
+
+
+def test_numbered_frames_carry_their_paint_from_any_first_number(tmp_path, style):
+    for number in (998, 999, 1000):
+        Image.fromarray(PHOTO).save(tmp_path / f"{number:03d}.png")
+    report = stylize_video(tmp_path / "%03d.png", tmp_path / "out" / "%d.png", style, PAINTED)
+    assert report.frames == len(contents(tmp_path / "out")) == 3 and report.reused > 0.5

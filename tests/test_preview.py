@@ -19,7 +19,7 @@ from players import frame_times, make, needs_ffmpeg, probe
 from skimage import data
 
 from vidstyle import Options
-from vidstyle.cli import build_parser
+from vidstyle.cli import parse
 from vidstyle.jobs.look import Look
 
 pytestmark = needs_ffmpeg
@@ -129,6 +129,17 @@ def test_an_unplugged_camera_leaves_a_recording_at_true_times(display):
     assert set(report["latency_ms"]) == {"median", "p95", "max"}
 
 
+@pytest.mark.parametrize("kept, status", [(1, 0), (0.7, 1)])
+def test_a_file_is_played_to_its_end(display, kept, status):
+    video = make(Path("in.mkv"), "-f lavfi -i testsrc2=s=96x64:d=0.4 -c:v ffv1").read_bytes()
+    Path("in.mkv").write_bytes(video[: int(len(video) * kept)])
+    options = ["-t", "oil", "--strength", "0", "--keep-faces", "0", "--compare", "-q"]
+    with running(display, "-m", "vidstyle", "in.mkv", "--preview", "out.webm", *options) as process:
+        printed, errors = process.communicate()
+    assert (process.returncode, printed, errors.count("\n")) == (status, "", status)
+    assert probe("out.webm")["streams"][0]["width"] == 192
+
+
 @pytest.mark.parametrize("name, ending", [("a.mp4", "SIGKILL"), ("a.mkv", "SIGKILL"), ("a.mov", "SIGINT")])
 def test_a_recording_is_playable_however_it_ends(display, name, ending):
     with running(display, "-c", CAMERA, "testsrc2=s=96x64:r=30,noise=alls=60:allf=t,realtime", name) as process:
@@ -164,4 +175,4 @@ def test_the_command_gives_back_the_settings_without_the_fast_mode():
     with ThreadPoolExecutor(1) as background:
         words = shlex.split(Look("pastel", Options(**settings), background).command(Path("-in.mp4")))
     names = {"source": "./-in.mp4", "target": "painted.mp4", "template": "pastel"}
-    assert vars(build_parser().parse_args(words[1:])) == names | settings | {"size": "64x48", "mask": "./-m; x.png"}
+    assert parse(words[1:]) == names | settings | {"size": "64x48", "mask": "./-m; x.png"}

@@ -5,7 +5,7 @@ import logging
 import signal
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import vidstyle
 from vidstyle.errors import VidstyleError
@@ -86,13 +86,22 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def parse(arguments: Sequence[str]) -> dict[str, Any]:
+    """Names and options may come in any order, and whatever follows `--` is a name."""
     parser = build_parser()
-    settings = vars(parser.parse_intermixed_args(arguments))
+    split = arguments.index("--") if "--" in arguments else len(arguments)  # intermixed parsing would lose it
+    settings = vars(parser.parse_intermixed_args(arguments[:split]))
+    names = [name for name in (settings["source"], settings["target"], *arguments[split + 1 :]) if name is not None]
+    if len(names) > 2 or (len(names) < 2 and "preview" not in settings):
+        parser.error("name one INPUT and one OUTPUT; only --preview can do without")
+    settings["source"], settings["target"], *_ = *names, None, None
+    return settings
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    settings = parse(sys.argv[1:] if arguments is None else arguments)
     source, target, template = (settings.pop(name) for name in ("source", "target", "template"))
     live = settings.pop("preview", False)
-    if target is None and not live:
-        parser.error("name an INPUT and an OUTPUT, or use --preview")
     log = logging.getLogger("vidstyle")
     log.handlers, log.propagate = [_Notices(logging.ERROR if "quiet" in settings else logging.NOTSET)], False
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C

@@ -25,7 +25,7 @@ from vidstyle.media.stills import pack
 from vidstyle.options import VIDEO_ONLY, Options
 
 PICTURES_PER_WORKER = 2  # one being painted and one waiting
-PIXELS_AT_ONCE = 100_000_000  # on this machine, however many cores it has; a larger picture is painted alone
+PIXELS_AT_ONCE = 64_000_000  # about 3 GB, however many cores there are; a larger picture is painted alone
 NAMED_FAILURES = 3  # in the closing line
 
 Painting = Future[tuple[bytes, dict[str, float]]]

@@ -30,6 +30,7 @@ class Feed:
     """Reads a camera, or plays a file at its own pace from the first `newest` on."""
 
     clip: Clip  # once there has been a frame
+    damage: str | None = None  # of a file that was played to its end
 
     def __init__(self, source: Device | Path, request: Request) -> None:
         self._source, self._request = source, request
@@ -74,6 +75,7 @@ class Feed:
                     with self._changed:
                         self._newest, self._deadline = Capture(frame, at, number), at + SILENCE
                         self._changed.notify()
+                self.damage = self.clip.damage
         except Exception as error:  # raised again by `newest`
             self._error = error
         finally:
@@ -89,7 +91,7 @@ class Feed:
                 zero = perf_counter() - float(frame.time)
             due = zero + float(frame.time)
             self._closing.wait(due - perf_counter())
-            yield frame, due
+            yield replace(frame, time=frame.time - clip.begins), due  # a mask counts from its own beginning
 
 
 def _held_if_still(clip: Clip) -> Iterator[Frame]:

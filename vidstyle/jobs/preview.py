@@ -9,6 +9,7 @@ from pathlib import Path
 from time import sleep
 
 from vidstyle.errors import VidstyleError
+from vidstyle.faces import model
 from vidstyle.faces.detect import detector
 from vidstyle.frame import Frame
 from vidstyle.jobs.feed import Feed
@@ -44,6 +45,8 @@ def run_preview(
         options.refuse(["start"], "does not apply to a camera")
     if target is None:
         options.refuse(("codec", "crf"), "is for a recording, and there is no OUTPUT")
+    if options.keep_faces:
+        model.check()  # now, since the first pictures will not wait for it
     start, end = options.span
     request = Request(start=start, end=end, size=options.size, rate=options.rate)
     report = PreviewReport()
@@ -54,14 +57,14 @@ def run_preview(
         background = stack.enter_context(ThreadPoolExecutor(2, "preview"))
         window = stack.enter_context(open_window())
         feed = stack.enter_context(closing(Feed(camera or Path(str(source)), request)))
-        announce_compiling(options)
         look = Look(template, options, background)
+        announce_compiling(options)
         viewer = Viewer(window, look, stack.enter_context(open_mask(options)), background, report)
         stack.callback(_print_command, look, None if camera else Path(str(source)), report)
         with worker("encode", report) as encoder:
             shown = viewer.run(feed, gauge)
             encoder.behind(lambda frame: recording.write(frame, feed.clip.shape) if recording else None, shown)
-        report.damage = report.damage or (feed.clip.damage if feed.ended else None)
+        report.damage = report.damage or feed.damage
     return report
 
 
