@@ -12,7 +12,7 @@ import numpy as np
 from vidstyle.frame import Floats, Frame, Plane
 from vidstyle.media.planes import resized
 
-FADE = 12  # frames
+FADE = 16  # frames
 REACH = 0.04  # of the frame's side, at stroke size 1: what is finer than this is paint
 
 

@@ -13,7 +13,7 @@ from vidstyle.options import Options
 from vidstyle.temporal.scene import observe
 from vidstyle.transfer.style import Style
 
-SHORTEST, LONGEST = 60, 300  # frames; a join inside a shot costs about 40
+SHORTEST, LONGEST = 60, 300  # frames; a join inside a shot costs about 50
 SLACK = 4  # a stretch may end this part of its length early, at a cut, or late, at the end of the video
 
 

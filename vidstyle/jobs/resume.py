@@ -29,7 +29,7 @@ class Opening:
         return cls(seal.end if seal.restart is None else seal.restart, seal.end, old)
 
     def join(self, painted: Iterator[Frame], encoding: Encoding) -> Iterator[Frame]:
-        saved = deque(encoding.decoded(self.old, FADE) if self.old else ())
+        saved = deque(encoding.decoded(self.old, FADE) if self.old and encoding.options.strength else ())
         kept = dropwhile(lambda frame: frame.time < self.begin, painted)
         return fade_from_saved(saved, kept, encoding.options.stroke_size)
 

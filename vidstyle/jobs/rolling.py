@@ -7,8 +7,7 @@ from fractions import Fraction
 
 from vidstyle.errors import VidstyleError
 from vidstyle.frame import Frame
-from vidstyle.jobs.chunk import ChunkWriter, Seal
-from vidstyle.jobs.fade import FADE
+from vidstyle.jobs.chunk import HEAD, ChunkWriter, Seal
 from vidstyle.jobs.report import Report
 from vidstyle.jobs.workfolder import WorkFolder
 from vidstyle.media.clip import Shape
@@ -27,8 +26,8 @@ def chosen_length() -> int | None:
     """For tests and benchmarks, VIDSTYLE_CHUNK_FRAMES sets the length of chunks; 0 turns chunking off."""
     if not (text := os.environ.get("VIDSTYLE_CHUNK_FRAMES")):
         return None
-    if not text.isdecimal() or 0 < int(text) < 2 * FADE:
-        raise VidstyleError(f"VIDSTYLE_CHUNK_FRAMES must be 0 or at least {2 * FADE}, not {text!r}")
+    if not text.isdecimal() or 0 < int(text) < HEAD:
+        raise VidstyleError(f"VIDSTYLE_CHUNK_FRAMES must be 0 or at least {HEAD}, not {text!r}")
     return int(text) or UNBROKEN
 
 
