@@ -34,9 +34,9 @@ def spread(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result
 
 def compiled() -> bool:
     """Whether an earlier run left its kernels on disk."""
-    return any(Path(cast(Any, kernel(compiled)).stats.cache_path).glob("lanes.*.nbi")) or any(
-        Path(cast(Any, kernel(compiled)).stats.cache_path).glob("*/*.nbi")
-    )
+    folder = Path(cast(Any, kernel(compiled)).stats.cache_path)
+    # Beside the package, or in the user's cache with the package's name in each folder's.
+    return any(folder.parent.glob("transfer*/**/render._draw-*.nbi"))
 
 
 @helper

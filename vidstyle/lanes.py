@@ -143,7 +143,7 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
 
 
 @intrinsic
-def _gather_pairs(_: Any, plane: Any, rows: Any, cols: Any) -> Any:
+def gather_pairs(_: Any, plane: Any, rows: Any, cols: Any) -> Any:
     """The bytes at whole-numbered places and those to their right. Each read is four bytes wide."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -173,7 +173,7 @@ def sample_lanes(plane: Any, x: Lanes, y: Lanes) -> Lanes:
     """Interpolate a uint8 plane bilinearly at sixteen places, which are first moved inside it."""
     x, y = between(x, 0, plane.shape[1] - 4), between(y, 0, plane.shape[0] - 2)
     cols, rows = floor(x), floor(y)
-    a, b = _gather_pairs(plane, rows, cols)
-    c, d = _gather_pairs(plane, rows + 1, cols)
+    a, b = gather_pairs(plane, rows, cols)
+    c, d = gather_pairs(plane, rows + 1, cols)
     upper, lower = a + (b - a) * (x - cols), c + (d - c) * (x - cols)
     return upper + (lower - upper) * (y - rows)

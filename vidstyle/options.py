@@ -30,7 +30,7 @@ class Options:
     stroke_size: float = 1.0
     palette: float = 0.0
     preset: Literal["default", "paper"] = "default"
-    keep_faces: float = 0.6
+    keep_faces: float = 0.75
     fast: bool = False
     seed: int = 0
     pair: FileName | None = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vidstyle.components.meanshift import find_modes
-from vidstyle.components.segments import Labels, flatten, group
+from vidstyle.components.segments import flatten, group
 from vidstyle.components.sheet import Runs, Sheet
 from vidstyle.frame import Floats
 
@@ -26,7 +26,6 @@ class Components:
     """Outside the runs that were analysed, the draft is the picture itself."""
 
     picture: Sheet
-    labels: Labels
     draft: Floats  # A_S: (3, height, width)
 
     def paint(self) -> Floats:
@@ -50,4 +49,4 @@ def decompose(sheet: Sheet, runs: Runs, coarseness: Coarseness) -> Components:
     modes = sheet.copy()
     find_modes(sheet, runs, coarseness.bandwidth, modes)
     labels, means = group(sheet, modes, runs, coarseness.bandwidth * 0.7, coarseness.least_area, coarseness.contrast)
-    return Components(sheet, labels, flatten(sheet, modes, labels, means, runs, coarseness.shaded, coarseness.flatness))
+    return Components(sheet, flatten(sheet, modes, labels, means, runs, coarseness.shaded, coarseness.flatness))

@@ -22,7 +22,7 @@ Tiles = NDArray[np.bool_]  # one flag for each tile of a sheet
 Runs = NDArray[np.int32]  # (n, 3): row, first column, end column
 
 REFERENCE_AREA = 1280 * 720
-LEAST_ZOOM = 0.625  # any smaller and a stroke is too few pixels to read as one
+LEAST_ZOOM = 0.5  # any smaller and a stroke is too few pixels to read as one
 TILE = 16  # sheet pixels; the unit of reuse, and the stride of paint patches
 MARGIN = TILE  # a ring of tiles that are never analysed, so that kernels need no border cases
 CHROMA_WEIGHT = 1.6  # a step in Cb or Cr against the same step in Y
@@ -96,10 +96,13 @@ def blur(plane: NDArray[Any], sigma: float) -> NDArray[Any]:
 
 
 def runs_of(tiles: Tiles) -> Runs:
-    """The pixels of the flagged tiles as horizontal runs, top to bottom."""
-    rows, cols = np.nonzero(np.diff(tiles, axis=1))
-    spans = np.stack([rows[::2], cols[::2] + 1, cols[1::2] + 1], axis=1) * TILE
+    """The pixels of the flagged tiles, and of half a tile around for the strokes that stick out, as rows from the top."""
+    half = TILE // 2
+    wide = np.pad(tiles[:, :-1] | tiles[:, 1:], ((0, 0), (1, 1)))
+    rows, cols = np.nonzero(np.diff(wide[:-1] | wide[1:], axis=1))
+    spans = np.stack([rows[::2], cols[::2], cols[1::2]], axis=1) * TILE + half
     runs = (spans[:, None] + np.outer(np.arange(TILE), [1, 0, 0])).reshape(-1, 3)
+    runs = runs[(runs[:, 0] >= MARGIN) & (runs[:, 0] < len(tiles) * TILE - MARGIN)]
     return runs[np.argsort(runs[:, 0], kind="stable")].astype(np.int32)
 
 

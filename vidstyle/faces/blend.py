@@ -38,13 +38,17 @@ def weight_map(faces: Faces, frame_shape: tuple[int, ...], map_shape: tuple[int,
         column, row = max(math.floor(left), 0), max(math.floor(top), 0)
         covered = combined[row : max(math.ceil(bottom), 0), column : max(math.ceil(right), 0)]
         if covered.size:
-            step_x, step_y = region.weight.shape[1] / (right - left), region.weight.shape[0] / (bottom - top)
-            matrix = np.array(
-                [[step_x, 0, (column + 0.5 - left) * step_x - 0.5], [0, step_y, (row + 0.5 - top) * step_y - 0.5]]
-            )
-            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-            np.maximum(covered, cv2.warpAffine(region.weight, matrix, covered.shape[::-1], flags=flags), out=covered)
+            box = left - column, top - row, right - column, bottom - row
+            np.maximum(covered, stretched(region.weight, box, covered.shape), out=covered)
     return combined
+
+
+def stretched(values: Floats, box: tuple[float, ...], shape: tuple[int, ...]) -> Floats:
+    """A map of (height, width) with `values` spread over `box` (left, top, right, bottom), and 0 outside."""
+    left, top, right, bottom = box
+    step_x, step_y = values.shape[1] / (right - left), values.shape[0] / (bottom - top)
+    matrix = np.array([[step_x, 0, (0.5 - left) * step_x - 0.5], [0, step_y, (0.5 - top) * step_y - 0.5]])
+    return cast(Floats, cv2.warpAffine(values, matrix, shape[::-1], flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP))
 
 
 def blend(painted: Plane, clear: Plane, weight: Floats, gamma: float) -> Plane:

@@ -10,8 +10,10 @@ from vidstyle.transfer.strokes import WITNESSES, Strokes
 
 WITNESS_SPACING = 1.5  # grid pixels
 REPLACED = 30.0  # RMS levels by which the source under a stroke changes when it shows something else
+SLIP, TORN = 0.2, 0.7  # grid pixels by which neighbouring motions differ: through noise alone, and at an outline
+MOST_CALM = 0.45
 MOST_TWIST = 0.6  # radians
-MOST_HIDDEN = 12.0  # sheet pixels
+MOST_HIDDEN = 6.0  # sheet pixels
 CALM, ABRUPT = 1.5, 14.0  # levels: a colour ignores a smaller change, and follows a larger one at once
 
 
@@ -23,9 +25,16 @@ def _witness(luma: Plane, stroke: np.void, index: int) -> float:
 
 @kernel
 def follow(
-    strokes: Strokes, flow: Floats, occluded: NDArray[np.bool_], sheet: Sheet, luma: Plane, fade: float, ssd: Floats
+    strokes: Strokes,
+    flow: Floats,
+    tear: Floats,
+    occluded: NDArray[np.bool_],
+    sheet: Sheet,
+    luma: Plane,
+    fade: float,
+    ssd: Floats,
 ) -> None:
-    """Move, fade and recolour strokes in place, and add each one's SSD and a count of 1 to its tile in `ssd`.
+    """Move, fade and recolour strokes in place, and add each one's SSD, wear and a count of 1 to its tile in `ssd`.
 
     `flow` and `occluded` cover the frame on the grid; `luma` is the whole grid.
     """
@@ -37,10 +46,15 @@ def follow(
         col, row = int(clamp(x, 0.0, flow.shape[1] - 2.0)), int(clamp(y, 0.0, flow.shape[0] - 2.0))
         curl = flow_y[row, col + 1] - flow_y[row, col] - flow_x[row + 1, col] + flow_x[row, col]
         stroke.twist += clamp(curl / 2, -0.05, 0.05)
-        stroke.hidden += abs(dx) + abs(dy)
+        stroke.wear += max(tear[row, col] - SLIP, 0)
+        calm = clamp((tear[row, col] - TORN) / TORN, 0.0, 1.0) * MOST_CALM
+        stroke.calm += clamp(calm - stroke.calm, -0.4 * fade, fade)
+        stroke.hidden += min(abs(dx) + abs(dy), 1) + (stroke.hidden > 1) / 2
         stroke.x += dx
         stroke.y += dy
-        if not (0 <= stroke.x < sheet.shape[2] - 1 and 0 <= stroke.y < sheet.shape[1] - 1):
+        if stroke.hidden > MOST_HIDDEN or not (
+            0 <= stroke.x < sheet.shape[2] - 1 and 0 <= stroke.y < sheet.shape[1] - 1
+        ):
             stroke.opacity, stroke.leaving = 0, True
             continue
 
@@ -52,11 +66,13 @@ def follow(
         # The colour follows the light by itself, so a change of brightness counts for little.
         squares -= 0.9 * change * change
         tile_row, tile_col = int(stroke.y) // TILE, int(stroke.x) // TILE
-        ssd[tile_row, tile_col, 0] += squares
-        ssd[tile_row, tile_col, 1] += 1
-        if occluded[row, col] or squares > REPLACED**2 or abs(stroke.twist) > MOST_TWIST or stroke.hidden > MOST_HIDDEN:
+        if not stroke.leaving:
+            ssd[tile_row, tile_col, 0] += squares
+            ssd[tile_row, tile_col, 1] += min(stroke.wear, 10)
+            ssd[tile_row, tile_col, 2] += 1
+        if occluded[row, col] or squares > REPLACED**2 or abs(stroke.twist) > MOST_TWIST:
             stroke.leaving = True
-        stroke.opacity = min(1.0, stroke.opacity + (-fade if stroke.leaving else fade))
+        stroke.opacity = stroke.opacity - fade if stroke.leaving else min(1.0, stroke.opacity + fade)
 
         d_luma = sample(sheet[0], stroke.x, stroke.y) + stroke.offset[0] - stroke.colour[0]
         d_cb = sample(sheet[1], stroke.x, stroke.y) + stroke.offset[1] - stroke.colour[1]
@@ -79,7 +95,9 @@ def redraft(strokes: Strokes, tiles: Tiles, draft: Floats, sheet: Sheet, luma: P
         if new or tiles[row // TILE, col // TILE]:
             for channel in range(3):
                 stroke.offset[channel] = draft[channel, row, col] - sample(sheet[channel], stroke.x, stroke.y)
+                stroke.wanted[channel] = draft[channel, row, col]
                 if new:
                     stroke.colour[channel] = draft[channel, row, col]
+            stroke.wear = 0
             for witness in range(WITNESSES**2):
                 stroke.seen[witness] = _witness(luma, stroke, witness)

@@ -1,21 +1,65 @@
-"""The clear version of a face, F of eq. 14, and its place in the painting."""
+"""The clear version of a face, F of eq. 14, and its place in the painting.
 
-from dataclasses import replace
+F is not the photograph, which would look pasted on: it is the face in level planes of colour,
+under the same brushwork as its surroundings, thinned over the eyes and the mouth.
+"""
 
-from vidstyle.faces.blend import blend, weight_map
-from vidstyle.faces.track import Faces
-from vidstyle.frame import Frame
+from math import ceil, floor
+
+import cv2
+import numpy as np
+
+from vidstyle.components.sheet import resize
+from vidstyle.faces.blend import blend, stretched
+from vidstyle.faces.face import Region
+from vidstyle.frame import BLACK, NEUTRAL, WHITE, Plane
+from vidstyle.temporal.scene import Scene
+from vidstyle.transfer.analysis import Analysis
 from vidstyle.transfer.render import Painting
-from vidstyle.transfer.style import Analysis
+
+MODELLING = 200  # pixels across a face's box at which its planes are levelled
+LEVELLING = 14  # levels of difference that are smoothed away
+FULL_BRUSH = 420  # dots across a face's box from which it can take the whole texture
+BROAD_SKIN = 0.45
+COLOUR_SHARE = 0.75  # of γ, in chroma: tinted strokes cost no likeness
+MOST_RELIEF = 12.0  # levels RMS; any more hides a likeness
 
 
-def keep_faces(painting: Painting, subject: Frame, faces: Faces, analysis: Analysis, gamma: float) -> Frame:
-    painted = painting.frame
-    weight = weight_map(faces, subject.y.shape, subject.y.shape)
-    small = weight_map(faces, subject.y.shape, subject.cb.shape)
-    return replace(
-        painted,
-        y=blend(painted.y, subject.y, weight, gamma),
-        cb=blend(painted.cb, subject.cb, small, gamma),
-        cr=blend(painted.cr, subject.cr, small, gamma),
-    )
+def keep_faces(painting: Painting, scene: Scene, region: Region, analysis: Analysis, gamma: float) -> None:
+    """Blend one face into the planes of `painting`, which no one else holds yet."""
+    painted, subject = painting.frame, scene.subject
+    height, width = subject.y.shape
+    left, top = (max(floor(side / 2) * 2, 0) for side in region.box[:2])
+    right, bottom = min(ceil(region.box[2] / 2) * 2, width), min(ceil(region.box[3] / 2) * 2, height)
+    if right - left < 2 or bottom - top < 2:
+        return
+    crop, shape = np.s_[top:bottom, left:right], (bottom - top, right - left)
+    box = tuple(np.subtract(region.box, (left, top, left, top)))
+    weight, clear = stretched(region.weight, box, shape), subject.y[crop]
+    if analysis.recipe.carried:
+        across = box[2] - box[0]
+        room = min(max(across / scene.layout.zoom / FULL_BRUSH, 0.4), 1)
+        brush = min(0.9, MOST_RELIEF / analysis.medium.amplitude) * room
+        features = stretched(region.features, box, shape)
+        relief = (painting.relief[crop] - np.float32(NEUTRAL)) * (np.float32(brush) * (1 - 0.7 * features))
+        clear = np.clip(_levelled(clear, across) + relief + 0.5, BLACK, WHITE).astype(np.uint8)
+        # Cheeks and a forehead large enough for whole strokes keep some.
+        clear = blend(clear, painted.y[crop], 1 - features, BROAD_SKIN * room)
+    painted.y[crop] = blend(painted.y[crop], clear, weight, gamma)
+
+    step = 1 if subject.cb.shape == subject.y.shape else 2
+    crop = np.s_[top // step : ceil(bottom / step), left // step : ceil(right / step)]
+    weight = resize(weight, subject.cb[crop].shape)
+    for plane, own in (painted.cb, subject.cb), (painted.cr, subject.cr):
+        plane[crop] = blend(plane[crop], own[crop], weight, gamma * (COLOUR_SHARE if analysis.recipe.carried else 1))
+
+
+def _levelled(luma: Plane, across: float) -> Plane:
+    """Smooth the skin and sharpen what is left, at a cost that does not grow with the face."""
+    shrink = min(1, MODELLING / across)
+    small = resize(luma, (ceil(luma.shape[0] * shrink), ceil(luma.shape[1] * shrink)))
+    level = small
+    for _ in range(2):
+        level = cv2.bilateralFilter(level, 5, LEVELLING, 3)
+    level = cv2.addWeighted(level, 1.7, cv2.blur(level, (5, 5)), -0.7, 0)
+    return resize(level, luma.shape)

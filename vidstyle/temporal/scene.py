@@ -44,13 +44,12 @@ def observe(last: Scene | None, frame: Frame, style: Style, options: Options) ->
     luma = halve(_soften(sheet[0]))
     motion, elapsed = None, 0.0
     if last is not None and last.layout == layout:
-        motion = estimate(last.luma[layout.inside_grid], luma[layout.inside_grid])
+        motion = estimate(last.luma[layout.inside_grid], luma[layout.inside_grid], options.fast)
         elapsed = max(float(frame.time - last.source.time), LEAST_ELAPSED)
     shot = last if motion else None
     origin = 0.0, 0.0
     if shot and motion:
-        drift = cv2.mean(motion.flow)
-        origin = shot.origin[0] + 2 * drift[0], shot.origin[1] + 2 * drift[1]
+        origin = shot.origin[0] + 2 * motion.drift[0], shot.origin[1] + 2 * motion.drift[1]
     watch.lap("flow")
 
     faces = None
@@ -63,7 +62,7 @@ def observe(last: Scene | None, frame: Frame, style: Style, options: Options) ->
         tones = Tones.of(frame)
         if shot and shot.tones:
             tones = shot.tones.toward(tones, min(elapsed / PALETTE_LAG, 1))
-        subject = recolour(frame, tones, style.palette, options.palette)
+        subject = recolour(frame, tones, style.palette(), options.palette)
         sheet = layout.shrink(subject)
         watch.lap("palette")
     soft = _soften(sheet.reshape(-1, sheet.shape[2])).reshape(sheet.shape)

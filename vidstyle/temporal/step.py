@@ -1,14 +1,18 @@
 """One frame of the method. A still, a first frame and a cut are all a step from no state."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from vidstyle.frame import Frame
+import cv2
+import numpy as np
+
+from vidstyle.frame import NEUTRAL, Frame
 from vidstyle.options import Options
 from vidstyle.stopwatch import Stopwatch
+from vidstyle.tbvq.twin import Twin
 from vidstyle.temporal.canvas import Canvas, update
 from vidstyle.temporal.portrait import keep_faces
 from vidstyle.temporal.scene import Scene, observe
-from vidstyle.transfer.render import render
+from vidstyle.transfer.render import Painting, render
 from vidstyle.transfer.style import Style
 
 
@@ -35,13 +39,25 @@ def advance(state: State | None, scene: Scene, style: Style, options: Options) -
     watch = Stopwatch()
     analysis = style.analysis(options.preset)
     watch.lap("template")
-    canvas = update(state.canvas if state else None, scene, analysis, options, watch)
-    layers = canvas.broad, canvas.fine
-    painting = render(scene.subject, scene.sheet, layers, scene.layout, analysis, options.strength)
+    canvas, reused = None, 0.0
+    if options.fast and options.preset == "paper":
+        painting = _as_printed(scene.subject, style.twin(options.preset), options.strength)
+    else:
+        canvas = update(state.canvas if state else None, scene, style, options, watch)
+        reused = 1 - canvas.redrafted.sum() / scene.layout.all_tiles().sum()
+        painting = render(
+            scene.subject, scene.sheet, (canvas.broad, canvas.fine), scene.layout, analysis, options.strength
+        )
     watch.lap("render")
-    painted = painting.frame
-    if scene.faces and scene.faces.regions:
-        painted = keep_faces(painting, scene.subject, scene.faces, analysis, options.keep_faces)
+    for region in scene.faces.regions if scene.faces else ():
+        keep_faces(painting, scene, region, analysis, options.keep_faces * options.strength)
         watch.lap("blend")
-    reused = 1 - canvas.redrafted.sum() / scene.layout.all_tiles().sum()
-    return State(painted, scene, canvas, state is not None and not scene.motion, reused, scene.seconds | watch.seconds)
+    return State(
+        painting.frame, scene, canvas, state is not None and not scene.motion, reused, scene.seconds | watch.seconds
+    )
+
+
+def _as_printed(frame: Frame, twin: Twin, strength: float) -> Painting:
+    """TBVQ alone: luminance, block by block, with no strokes."""
+    luma = cv2.addWeighted(twin.restyle(frame.y), strength, frame.y, 1 - strength, 0)
+    return Painting(replace(frame, y=luma, cb=frame.cb.copy(), cr=frame.cr.copy()), np.full_like(luma, NEUTRAL))

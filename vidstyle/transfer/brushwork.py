@@ -18,7 +18,7 @@ from vidstyle.transfer.template import Template
 STRIDE = TILE // 2  # grid pixels between paint patches
 SIZE = STRIDE + 4
 SPACING = 4  # grid pixels between the patches sampled from the template
-BORDER = 12  # room for a turned patch and the strokes that stick out of it
+BORDER = 13  # room for a turned patch and the strokes that stick out of it
 SIGNATURE_CORNER = 0.1, 0.22  # height and width, as shares of the painting's
 PASSAGE_KINDS = 4
 RARE = 0.03

@@ -16,7 +16,7 @@ from vidstyle.transfer.template import Template
 
 TURNS = 32  # strokes are laid at multiples of this share of a full turn
 ANGLES = np.arange(TURNS) * (2 * np.pi / TURNS)
-REACH = 24  # dots from a cell's centre to the side of its square in `Cells.shapes`
+REACH = 32  # dots from a cell's centre to the side of its square in `Cells.shapes`
 SIDE = 2 * REACH
 OUTLINE = 72  # the level in `Cells.shapes` at which a stroke ends; under half, so that neighbours overlap
 COLOUR_PULL = 0.9  # how much a cell's border follows the paint rather than its ellipse

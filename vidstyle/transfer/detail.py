@@ -7,13 +7,13 @@ from vidstyle.components.sheet import TILE, Runs, Tiles, colour_gap
 from vidstyle.frame import Floats
 from vidstyle.kernels import helper, kernel
 from vidstyle.lanes import RAMP, Lanes, below, load, splat, store, total
+from vidstyle.transfer.analysis import Analysis
 from vidstyle.transfer.cells import TURNS
 from vidstyle.transfer.sprites import SHADING_LIMIT
 from vidstyle.transfer.strokes import Strokes, new_strokes
-from vidstyle.transfer.style import Analysis
 
 # For each brush: its half-width in dots, the spacing of the places tried, and the error in levels that calls for it.
-BRUSHES = ((3.2, 4, 15.0), (1.7, 2, 24.0))
+BRUSHES = ((4.0, 4, 16.0), (1.9, 2, 25.0))
 SPAN = 7  # sheet pixels that a fine stroke may reach from its place
 
 

@@ -34,8 +34,9 @@ class Medium:
         # The quietest passages tell a medium that covers everything from one that leaves flat areas.
         quiet = float(np.quantile(np.hypot(fine, middle), 0.25)) + 0.3
         colour = np.hypot(*(_strength(blur(plane, 1.5)) for plane in template.paint[1:]))
-        marks = float(np.hypot(np.quantile(middle, 0.25), 0.45 * np.quantile(colour, 0.25)))
-        body = _ramp(marks, 3.1, 3.8) * _ramp(_streakiness(luma - scales[1]), 0.08, 0.18)
+        marks = float(np.quantile(middle, 0.25) + np.quantile(colour, 0.25) / 2)
+        streaks = _streakiness(luma - scales[1])
+        body = max(_ramp(marks, 4.1, 4.7) * _ramp(streaks, 0.08, 0.17), _ramp(streaks, 0.25, 0.35))
 
         # Drawing is thin, dark, and far stronger than whatever lies between the lines.
         disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
@@ -48,8 +49,8 @@ class Medium:
         return cls(
             amplitude=float(np.quantile(_strength(template.paint[0]), 0.65)) + 0.1,
             tint=float(np.quantile(np.hypot(_strength(template.paint[1]), _strength(template.paint[2])), 0.65)),
-            width=float(np.clip(11.5 * ((np.median(broad) + 0.1) / (np.median(fine) + 0.1)) ** 0.5, 10, 13)),
-            elongation=2.5 + 2 * body,
+            width=float(np.clip(14.5 * ((np.median(broad) + 0.1) / (np.median(fine) + 0.1)) ** 0.5, 13, 16)),
+            elongation=2 + 1.8 * body,
             wetness=1 - body,
             wash=wash,
             mottle=wash * _ramp(float(np.median(_strength(luma - scales[0])) / (np.median(middle) + 0.1)), 0.45, 0.8),

@@ -8,12 +8,12 @@ from vidstyle.components.decompose import Components
 from vidstyle.components.direction import coherence, heading, structure
 from vidstyle.components.sheet import Tiles, blur, halve, resize
 from vidstyle.frame import BLACK, WHITE, Floats
+from vidstyle.transfer.analysis import Analysis
 from vidstyle.transfer.brushwork import SIZE, STRIDE, TRAIT_WEIGHTS, nearest_turn, normalised, turned
 from vidstyle.transfer.cells import ANGLES, TURNS
 from vidstyle.transfer.mrf import Field, choose
 from vidstyle.transfer.quilt import BARE, SETTLED, Owners, quilt, windows
 from vidstyle.transfer.strokes import Strokes, new_strokes
-from vidstyle.transfer.style import Analysis
 
 NOISE = 3.0  # source paint weaker than this, in levels, is not worth following
 BUSY = 1.8

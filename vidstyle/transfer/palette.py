@@ -82,7 +82,7 @@ def _tone_curve(have: Floats, want: Floats) -> NDArray[np.float64]:
     """Match quantiles, with the slope smoothed and bounded so that gradients neither band nor vanish."""
     levels = np.arange(256.0)
     matched = np.interp(levels, have + SHARES, want)
-    slope = np.clip(cv2.GaussianBlur(np.gradient(matched)[None], (0, 0), 12)[0], 0.25, MOST_CONTRAST)
+    slope = np.clip(cv2.GaussianBlur(np.gradient(matched)[None], (0, 0), 12)[0], 0.45, MOST_CONTRAST)
     curve = np.cumsum(slope)
     return np.clip(curve + (want - np.interp(have, levels, curve)).mean(), BLACK, WHITE)
 

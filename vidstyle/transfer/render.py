@@ -10,14 +10,14 @@ from vidstyle.components.sheet import MARGIN, Layout, Sheet, colour_gap, resize
 from vidstyle.frame import BLACK, NEUTRAL, WHITE, Floats, Frame, Plane
 from vidstyle.kernels import helper, kernel, spread
 from vidstyle.lanes import LANES, Lanes, between, load, splat, store
-from vidstyle.transfer.sprites import Layer, Pool
+from vidstyle.transfer.analysis import Analysis
+from vidstyle.transfer.layer import Layer, Pixels
 from vidstyle.transfer.strokes import Strokes
-from vidstyle.transfer.style import Analysis
 
 BAND = 48  # rows
 PAD = 2 * LANES  # spare columns on each side of a row
 CANVAS_Y, CANVAS_CB, CANVAS_CR, CANVAS_RELIEF, CANVAS_BARE = range(5)
-BOUNDARY = 44.0  # levels: paint stops where the picture is this far from the stroke's colour
+BOUNDARY = 48.0  # levels: paint stops where the picture is this far from the stroke's colour
 INK = 40.0
 CRISP = 20  # levels: finer detail than the sheet holds is kept by as much as it exceeds this
 
@@ -47,18 +47,20 @@ def render(
             cv2.resize(small[layout.inside], (width, height), large[shown])
 
     boundary = BOUNDARY * strength if carried else 1e4
-    amounts = strength, medium.line * strength, medium.bleach, min(0.9 * medium.amplitude, 16) * strength * carried
+    amounts = medium.line * strength, medium.bleach, min(0.9 * medium.amplitude, 16) * strength * carried
 
     def draw_band(top: int) -> None:
         rows = min(BAND, height - top)
         canvas = np.empty((rows, 5, pitch), np.float32)
         _prime(canvas, ground, top)
         for layer in layers:
-            _draw(canvas, ground, top, layer.strokes, layer.pool, *layout.scale, boundary, strength)
+            _draw(canvas, ground, top, layer.strokes, layer.pool.pixels, *layout.scale, boundary, strength)
         _finish(canvas, contours, top, width, amounts, planes)
 
     spread(draw_band, range(0, height, BAND))
     cb, cr = (resize(plane[shown], frame.cb.shape) for plane in planes[1:3])
+    if not analysis.recipe.coloured:
+        cb, cr = frame.cb.copy(), frame.cr.copy()
     return Painting(Frame(planes[0][shown], cb, cr, frame.alpha, frame.time), planes[3][shown])
 
 
@@ -77,7 +79,7 @@ def _prime(canvas: Floats, ground: NDArray[np.uint8], top: int) -> None:
         for col in range(0, canvas.shape[2], LANES):
             for channel in range(3):
                 store(canvas, (row, channel, col), load(ground, (channel, source, col)))
-            store(canvas, (row, CANVAS_RELIEF, col), splat(NEUTRAL))
+            store(canvas, (row, CANVAS_RELIEF, col), splat(0))
             store(canvas, (row, CANVAS_BARE, col), splat(1))
 
 
@@ -94,7 +96,7 @@ def _cubic(t: float) -> tuple[Lanes, Lanes, Lanes, Lanes]:
 
 
 @helper
-def _shifted(pool: Pool, at: int, weights: tuple[Lanes, Lanes, Lanes, Lanes]) -> Lanes:
+def _shifted(pool: Pixels, at: int, weights: tuple[Lanes, Lanes, Lanes, Lanes]) -> Lanes:
     near = load(pool, (1, at - 1)) * weights[1] + load(pool, (1, at)) * weights[2]
     return near + load(pool, (1, at - 2)) * weights[0] + load(pool, (1, at + 1)) * weights[3]
 
@@ -111,7 +113,7 @@ def _draw(
     ground: NDArray[np.uint8],
     band_top: int,
     strokes: Strokes,
-    pool: Pool,
+    pool: Pixels,
     scale_x: float,
     scale_y: float,
     boundary: float,
@@ -130,9 +132,11 @@ def _draw(
             continue
         right, down = 1 - (exact_left - left), 1 - (exact_top - top)
         across, along = _cubic(right), _cubic(down)
-        cover_left, cover_right = splat((1 - right) * stroke.opacity / 255), splat(right * stroke.opacity / 255)
+        opacity = min(stroke.opacity, 1) / 255
+        cover_left, cover_right = splat((1 - right) * opacity), splat(right * opacity)
+        vigour = splat((1 - stroke.calm) * strength)
         luma, cb, cr = splat(stroke.colour[0]), splat(stroke.colour[1]), splat(stroke.colour[2])
-        tinted_cb, tinted_cr = cb + stroke.tint[0] * strength, cr + stroke.tint[1] * strength
+        nearest = (right < 0.5) + pitch * (down < 0.5)  # chroma is too soft to need more
         lean_x, lean_y = round(stroke.lean[0] * strength), round(stroke.lean[1] * strength)
         for strip in range(0, pitch, LANES):
             col = left + strip
@@ -144,9 +148,11 @@ def _draw(
             upper = load(pool, (0, at - pitch - 1)) * cover_left + load(pool, (0, at - pitch)) * cover_right
             for row in range(top + first, top + end):
                 d = _shifted(pool, at + pitch, across)
-                relief = a * along[0] + b * along[1] + c * along[2] + d * along[3]
+                relief = (a * along[0] + b * along[1] + c * along[2] + d * along[3] - NEUTRAL) * vigour
                 lower = load(pool, (0, at - 1)) * cover_left + load(pool, (0, at)) * cover_right
                 cover = upper + (lower - upper) * down
+                tinted_cb = cb + (load(pool, (2, at - nearest)) - NEUTRAL) * vigour
+                tinted_cr = cr + (load(pool, (3, at - nearest)) - NEUTRAL) * vigour
                 a, b, c, upper, at = b, c, d, lower, at + pitch
 
                 under = (min(max(band_top + row + lean_y, 0), ground.shape[1] - 1), col + lean_x)
@@ -172,11 +178,11 @@ def _finish(
     amounts: tuple[float, ...],
     planes: NDArray[np.uint8],
 ) -> None:
-    strength, line, bleach, headroom = amounts
+    line, bleach, headroom = amounts
     for row in range(len(canvas)):
         for col in range(PAD, PAD + width, LANES):
             luma = load(canvas, (row, CANVAS_Y, col))
-            relief = (load(canvas, (row, CANVAS_RELIEF, col)) - NEUTRAL) * strength
+            relief = load(canvas, (row, CANVAS_RELIEF, col))
             # Black and white are pulled in, so that shadows and highlights have room for paint.
             dark, light = max(1 - (luma - BLACK) * (1 / 70), 0), max(1 - (WHITE - luma) * (1 / 70), 0)
             luma += (dark * dark - light * light) * headroom

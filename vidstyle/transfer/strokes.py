@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Strokes = NDArray[np.void]  # of STROKE, in the order they are drawn
+UNDRAWN = -1  # in place of a sprite
 WITNESSES = 3  # a stroke remembers this many squared samples of the source around it
 
 STROKE = np.dtype(
@@ -15,11 +16,13 @@ STROKE = np.dtype(
         ("size", "f4"),  # against the cell's own
         ("gain", "f4"),  # of its texture
         ("colour", "f4", 3),
+        ("wanted", "f4", 3),  # the draft's colour, when it was last drafted
         ("offset", "f4", 3),  # the draft minus the source here, so that the colour can follow the light
-        ("tint", "f4", 2),  # its paint in chroma
         ("lean", "i4", 2),  # frame pixels by which it misplaces the boundaries that stop it
         ("seen", "f4", WITNESSES**2),  # the source when the stroke was last drafted
         ("opacity", "f4"),
+        ("calm", "f4"),  # share of its texture that is held back, where the motion tears the paint
+        ("wear", "f4"),  # how far it has slipped against its neighbours since it was drafted
         ("twist", "f4"),  # how far the surface beneath has turned since
         ("hidden", "f4"),  # how far it has moved without showing
         ("leaving", "i4"),
@@ -46,6 +49,12 @@ def new_strokes(
 def joined(*parts: Strokes) -> Strokes:
     """A copy of the parts, one after another."""
     return np.concatenate([part.view(_OPAQUE) for part in parts]).view(STROKE)
+
+
+def doubled(strokes: Strokes, chosen: NDArray[np.bool_]) -> tuple[Strokes, NDArray[np.intp]]:
+    """The strokes with a copy just above each chosen one, and where the copies are."""
+    copies = np.flatnonzero(chosen)
+    return strokes.view(_OPAQUE).repeat(1 + chosen).view(STROKE), copies + np.arange(1, len(copies) + 1)
 
 
 def only(strokes: Strokes, kept: NDArray[np.bool_]) -> Strokes:

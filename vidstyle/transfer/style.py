@@ -1,100 +1,88 @@
 """A painting, analysed once and used for any number of pictures."""
 
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from math import log2
+from collections.abc import Callable
+from math import sqrt
+from threading import RLock
+from typing import Any, TypeVar
 
+import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from vidstyle.components.decompose import Coarseness
-from vidstyle.components.sheet import resize
+from vidstyle.components.sheet import REFERENCE_AREA, resize
 from vidstyle.errors import VidstyleError
-from vidstyle.frame import Floats, Frame, Plane
-from vidstyle.transfer.brushwork import Brushwork
-from vidstyle.transfer.cells import Cells
-from vidstyle.transfer.edge import Edgework
-from vidstyle.transfer.medium import Medium
+from vidstyle.frame import Frame
+from vidstyle.tbvq import draft
+from vidstyle.tbvq.pair import check_pair
+from vidstyle.tbvq.twin import Twin, blocks
+from vidstyle.transfer.analysis import Analysis
 from vidstyle.transfer.palette import Palette
-from vidstyle.transfer.recipe import RECIPES, Recipe
+from vidstyle.transfer.recipe import RECIPES
 from vidstyle.transfer.surround import without_surround
-from vidstyle.transfer.template import Template, soft_clip
-from vidstyle.transfer.texture import texture
-from vidstyle.transfer.washes import glaze
+
+Learned = TypeVar("Learned")
 
 LEAST_SIDE = 64
-MOST_ASPECT = 24
-LEAST_GRAIN = 0.25  # levels
-ZOOM_STEPS = 4  # textures per doubling of the scale
+MOST_ASPECT = 16
+LEAST_MARK, LEAST_MARKED = 2, 0.01  # levels that a mark stands out by, and the share of a template that must be marks
+PRINTED_CODEWORDS = 256
+
+_learning = RLock()  # threads that share a style wait for one analysis
 
 
 class Style:
+    """`natural` is the painting's unpainted twin, if there is one. Each analysis is made when it is first needed."""
+
     def __init__(self, painting: Frame, natural: Frame | None = None) -> None:
-        height, width = painting.y.shape
-        if min(height, width) < LEAST_SIDE:
-            raise VidstyleError(
-                f"the template is too small to have a style: {width}x{height}, under {LEAST_SIDE} pixels a side"
-            )
-        whole = Frame(painting.y, resize(painting.cb, (height, width)), resize(painting.cr, (height, width)))
-        self.painting = without_surround(whole)
-        self.natural = natural
-        self._analyses: dict[Recipe, Analysis] = {}
+        _check_has_style(painting)
+        if natural:
+            check_pair(natural, painting)
+        self._pair = (natural, painting) if natural else None
+        shape = painting.y.shape
+        self._painting = without_surround(Frame(painting.y, resize(painting.cb, shape), resize(painting.cr, shape)))
+        self._learned: dict[str, Any] = {}
 
-    @cached_property
+    def analysis(self, preset: str) -> Analysis:
+        return self._once(preset, lambda: Analysis.of(self._painting, RECIPES[preset]))
+
     def palette(self) -> Palette:
-        return Palette.of(self.painting)
+        return self._once("palette", lambda: Palette.of(self._painting))
 
-    def analysis(self, preset: str) -> "Analysis":
-        recipe = RECIPES[preset]
-        if recipe not in self._analyses:
-            self._analyses[recipe] = Analysis.of(self.painting, recipe)
-        return self._analyses[recipe]
+    def twin(self, preset: str) -> Twin:
+        def learn() -> Twin:
+            natural, styled = self._twin_pictures()
+            if preset == "paper":
+                return Twin.learn(blocks(natural[0]), blocks(styled[0]), PRINTED_CODEWORDS)
+            return draft.learn(natural, styled)
+
+        return self._once(f"{preset} twin", learn)
+
+    def _twin_pictures(self) -> list[np.ndarray]:
+        """The pair at one even size; without a real pair, the template's draft stands in for the photograph."""
+        if not self._pair:
+            template = self.analysis("default").components
+            return [template.draft, template.picture]
+        height, width = self._pair[1].y.shape
+        shrink = min(1, sqrt(REFERENCE_AREA / (height * width))) / 2
+        shape = 2 * int(height * shrink), 2 * int(width * shrink)
+        return [np.stack([resize(plane, shape) for plane in (side.y, side.cb, side.cr)]) for side in self._pair]
+
+    def _once(self, name: str, learn: Callable[[], Learned]) -> Learned:
+        if name not in self._learned:
+            with _learning:
+                if name not in self._learned:
+                    self._learned[name] = learn()
+        return self._learned[name]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Analysis:
-    recipe: Recipe
-    medium: Medium
-    brushwork: Brushwork
-    edgework: Edgework
-    cells: Cells
-    tints: Floats  # (cells, 2): each cell's paint in chroma
-    tips: NDArray[np.intp]  # the cells that serve as fine strokes
-    tip_gain: float
-    washes: Floats | None
-    luma: Plane  # the painting at its own size
-    draft: Floats  # its luma draft, in dots
-    textures: dict[int, Plane] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, painting: Frame, recipe: Recipe) -> "Analysis":
-        template = Template.of(painting, recipe)
-        medium = Medium.of(template)
-        brushwork = Brushwork.of(template, medium, recipe)
-        cells = Cells.of(template, medium)
-        tints = cells.paint[:, 1:] * recipe.coloured
-        length = np.hypot(*tints.T)[:, None] + 1e-6
-        tints *= soft_clip(length, 1.5 * medium.tint + 1e-3) / length
-        at = (brushwork.centres * 4).astype(np.intp)
-        used = np.unique(cells.labels[at[:, 1], at[:, 0]])
-        tips = used[cells.radii[used, 1] >= np.median(cells.radii[used, 1])]
-        edgework = Edgework.of(template.components, recipe)
-        washes = glaze(medium) if medium.wash and recipe.carried else None
-        gain = float(np.median(brushwork.gains))
-        return cls(recipe, medium, brushwork, edgework, cells, tints, tips, gain, washes, painting.y, template.draft[0])
-
-    @property
-    def coarseness(self) -> Coarseness:
-        """How the source is drafted: in few, level washes, or in passages whose strokes still differ."""
-        source, wetness = self.recipe.source, self.medium.wetness
-        if not self.recipe.carried:
-            return source
-        return replace(source, bandwidth=source.bandwidth + 7 * wetness, flatness=0.4 + 0.6 * wetness)
-
-    def texture(self, zoom: float) -> Plane:
-        """The luma paint around NEUTRAL, at about `zoom` pixels a dot."""
-        step = round(log2(zoom) * ZOOM_STEPS)
-        if step not in self.textures:
-            medium = self.medium if self.recipe.normalised else None
-            self.textures[step] = texture(self.luma, self.draft, 2 ** (step / ZOOM_STEPS), medium)
-        return self.textures[step]
+def _check_has_style(painting: Frame) -> None:
+    height, width = painting.y.shape
+    if min(height, width) < LEAST_SIDE:
+        raise VidstyleError(
+            f"the template is too small to have a style: {width}x{height}, under {LEAST_SIDE} pixels a side"
+        )
+    if max(height, width) > MOST_ASPECT * min(height, width):
+        raise VidstyleError(f"the template is too narrow to have a style: {width}x{height}; crop a part of it")
+    zoom = min(1, sqrt(REFERENCE_AREA / painting.y.size))
+    luma = resize(painting.y, (round(height * zoom), round(width * zoom)))
+    if (cv2.absdiff(luma, cv2.medianBlur(luma, 5)) >= LEAST_MARK).mean() < LEAST_MARKED:
+        raise VidstyleError("the template is too flat to have a style: use a picture in which the brushwork shows")

@@ -1,4 +1,4 @@
-"""The template's luma paint, made ready to be drawn at one scale."""
+"""The template's paint, made ready to be drawn at one scale."""
 
 from math import ceil
 
@@ -11,7 +11,9 @@ from vidstyle.transfer.medium import Medium
 from vidstyle.transfer.template import rescale, soft_clip
 
 # Lifts what the two interpolations on the way to the frame will dull, and drops what they would alias.
-SHARPEN = np.array([-0.11, 0.12, 0.98, 0.12, -0.11])
+SHARPEN = np.array([-0.16, 0.26, 0.8, 0.26, -0.16])
+BROKEN_COLOUR = np.array([8.0, 2.5, 2.5])  # levels in Y, Cb and Cr
+BOLDEST = 19.0  # levels of amplitude
 MOST_ENLARGED = 1.5  # past this a painting is blur, and needs grain from its own scale
 
 
@@ -22,14 +24,34 @@ def texture(luma: Plane, draft: Floats, zoom: float, medium: Medium | None) -> P
     if medium:
         # Grain is clipped on its own, or the brightest specks of bare paper would be all that shows of it.
         marks = _low_pass(paint, 1.3 * zoom)
-        grain = soft_clip(paint - marks, (2 - 1.0 * medium.mottle) * medium.amplitude) * (1 - 0.15 * medium.mottle)
+        grain = soft_clip(paint - marks, (2 - 1.0 * medium.mottle) * medium.amplitude)
         # Cut into patches, the soft blotches of a wash would be mere mottle.
-        marks -= _low_pass(marks, 1.5 * zoom) * (0.7 * medium.mottle)
+        marks -= _low_pass(marks, 1.5 * zoom) * (0.7 * medium.mottle + _excess(medium))
         paint = soft_clip(marks + grain, 2.6 * medium.amplitude)
     enlarged = shape[0] / len(luma)
     if medium and enlarged > MOST_ENLARGED and zoom > 1:
         paint += _own_grain(luma, shape) * np.float32(min(enlarged, zoom, 2) - 1)
     return np.asarray(cv2.add(cv2.sepFilter2D(paint, -1, SHARPEN, SHARPEN), NEUTRAL, dtype=cv2.CV_8U))
+
+
+def _excess(medium: Medium) -> float:
+    """The share of very bold marks that would drown a picture's own shapes."""
+    return max(0, 1 - BOLDEST / medium.amplitude) * (1 - medium.mottle)
+
+
+def tints(paint: Floats, medium: Medium) -> Plane:
+    """The chroma paint (2, height, width) around NEUTRAL, with Cb and Cr taking turns along each row."""
+    length = cv2.magnitude(*paint) + np.float32(1e-3)
+    scale = soft_clip(length, min(1.4 * medium.tint + 1e-3, 16)) / length
+    return np.asarray(cv2.add(cv2.merge(list(paint * scale)).reshape(len(length), -1), NEUTRAL, dtype=cv2.CV_8U))
+
+
+def accents(means: Floats, medium: Medium) -> Floats:
+    """More of each cell's own mean paint, so that strokes still stand apart when the picture is seen small."""
+    spread = 1.5 * np.median(np.abs(means), axis=0) + 0.1
+    # Paint that is already bold needs none, and paint with next to no variety should not be given much.
+    wanted = np.clip(np.sqrt(np.maximum(BROKEN_COLOUR**2 - spread**2, 0)) * (1 - 0.6 * medium.wetness), 0, 2 * spread)
+    return (soft_clip(means / spread, 1.5) * wanted).astype(np.float32)
 
 
 def _own_grain(luma: Plane, shape: tuple[int, int]) -> Floats:

@@ -8,7 +8,7 @@ from vidstyle.transfer.medium import Medium
 
 SHAPE = 448, 704  # sheet pixels, after which the washes repeat
 SIZES = 44.0, 26.0, 14.0  # of the shapes in each layer, in sheet pixels
-DEPTH = 0.5  # of one layer, against the paint's amplitude
+DEPTH = 0.44  # of one layer, against the paint's amplitude
 RIM = 1.7  # of the darkening at an edge, likewise
 
 

@@ -1,0 +1,1 @@
+"""Twin-codebook vector quantisation (Chen et al.): the fast mode's draft."""

@@ -1,0 +1,87 @@
+"""All that is learned from a template under one recipe."""
+
+from dataclasses import dataclass, field, replace
+from math import log2
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vidstyle.components.decompose import Coarseness, Components
+from vidstyle.frame import Floats, Frame, Plane
+from vidstyle.transfer.brushwork import Brushwork
+from vidstyle.transfer.cells import Cells
+from vidstyle.transfer.edge import Edgework
+from vidstyle.transfer.medium import Medium
+from vidstyle.transfer.recipe import Recipe
+from vidstyle.transfer.template import Template
+from vidstyle.transfer.texture import accents, texture, tints
+from vidstyle.transfer.washes import glaze
+
+ZOOM_STEPS = 4  # textures per doubling of the scale
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Analysis:
+    recipe: Recipe
+    components: Components  # the template's own, on its sheet
+    medium: Medium
+    brushwork: Brushwork
+    edgework: Edgework
+    cells: Cells
+    tints: Plane
+    accents: Floats
+    tips: NDArray[np.intp]  # the cells that serve as fine strokes
+    tip_gain: float
+    washes: Floats | None
+    luma: Plane  # the painting at its own size
+    draft: Floats  # its luma draft, in dots
+    textures: dict[int, Plane] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, painting: Frame, recipe: Recipe) -> "Analysis":
+        template = Template.of(painting, recipe)
+        medium = Medium.of(template)
+        if not recipe.carried:
+            # Small cells keep close to the seams, and the draft shows through them whole.
+            medium = replace(medium, width=8.0, elongation=0.0, wetness=1.0, wash=0.0, line=0.0, bleach=0.0)
+        brushwork = Brushwork.of(template, medium, recipe)
+        cells = Cells.of(template, medium)
+        chroma = tints(template.paint[1:] * recipe.coloured, medium)
+        extra = accents(cells.paint, medium) * recipe.carried
+        at = (brushwork.centres * 4).astype(np.intp)
+        used = np.unique(cells.labels[at[:, 1], at[:, 0]])
+        tips = used[cells.radii[used, 1] >= np.median(cells.radii[used, 1])]
+        edgework = Edgework.of(template.components, recipe)
+        washes = glaze(medium) if medium.wash else None
+        gain = float(np.median(brushwork.gains))
+        return cls(
+            recipe,
+            template.components,
+            medium,
+            brushwork,
+            edgework,
+            cells,
+            chroma,
+            extra,
+            tips,
+            gain,
+            washes,
+            painting.y,
+            template.draft[0],
+        )
+
+    @property
+    def coarseness(self) -> Coarseness:
+        """How the source is drafted: in few, level washes, or in passages whose strokes still differ."""
+        source, wetness = self.recipe.source, self.medium.wetness
+        if not self.recipe.carried:
+            return source
+        return replace(source, bandwidth=source.bandwidth + 7 * wetness, flatness=0.4 + 0.6 * wetness)
+
+    def texture(self, zoom: float) -> Plane:
+        """The luma paint around NEUTRAL, at about `zoom` pixels a dot."""
+        step = round(log2(zoom) * ZOOM_STEPS)
+        if step not in self.textures:
+            medium = self.medium if self.recipe.normalised else None
+            self.textures[step] = texture(self.luma, self.draft, 2 ** (step / ZOOM_STEPS), medium)
+        return self.textures[step]
