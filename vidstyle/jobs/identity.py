@@ -4,13 +4,12 @@ import hashlib
 from dataclasses import asdict
 from pathlib import Path
 
-import numpy as np
-
 import vidstyle
-from vidstyle.frame import Frame
+from vidstyle.jobs.template import Style
+from vidstyle.media.colour import Pixels
 from vidstyle.media.encoding import Encoding
 from vidstyle.media.names import files_named
-from vidstyle.transfer.style import Style
+from vidstyle.media.stills import Packed
 
 FORMAT = 1  # of the work folder
 BLOCK, BLOCKS = 2**20, 64  # a larger input is known by its size, its date and this many samples
@@ -20,19 +19,19 @@ Identity = dict[str, str]  # its keys can end the sentence "... has changed"
 
 
 def identify(source: Path, style: Style, encoding: Encoding) -> Identity:
-    options = encoding.options
+    options, (painting, twin) = encoding.options, style.originals
     settings = asdict(options) | {
         "start": options.span[0],
         "end": options.span[1],
         "fps": options.rate,
         "mask": options.mask and _of_files(Path(options.mask)),
-        "pair": style.natural and _of_frame(style.natural),
+        "pair": None if twin is None else _of_picture(twin),
     }
     return {
         "the work folder's format": str(FORMAT),
         "vidstyle's version": vidstyle.__version__,
         "the input": _of_files(source),
-        "the template": _of_frame(style.painting),
+        "the template": _of_picture(painting),
         **{
             f"--{name.replace('_', '-')}": _as_text(value)
             for name, value in settings.items()
@@ -46,11 +45,9 @@ def _as_text(value: object) -> str:
     return str(value).removesuffix(".0")
 
 
-def _of_frame(frame: Frame) -> str:
-    digest = hashlib.sha256(str(frame.y.shape).encode())
-    for plane in (frame.y, frame.cb, frame.cr):
-        digest.update(np.ascontiguousarray(plane).data)
-    return digest.hexdigest()
+def _of_picture(picture: Packed | Pixels) -> str:
+    content = picture.data if isinstance(picture, Packed) else str(picture.shape).encode() + picture.tobytes()
+    return hashlib.sha256(content).hexdigest()
 
 
 def _of_files(name: Path) -> str:
