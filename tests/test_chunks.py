@@ -72,7 +72,10 @@ def test_numbered_frames_are_joined(source, tmp_path):
     run(source, tmp_path / "whole" / "%d.png", "whole", strength=FAINT)
     produce(source, tmp_path / "resumed" / "%d.png", "resumed", strength=FAINT)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["resumed", "whole"]
-    assert np.abs(shown(tmp_path / "resumed" / "%d.png") - shown(tmp_path / "whole" / "%d.png")).mean(axis=(1, 2, 3)).max() < 1
+    assert (
+        np.abs(shown(tmp_path / "resumed" / "%d.png") - shown(tmp_path / "whole" / "%d.png")).mean(axis=(1, 2, 3)).max()
+        < 1
+    )
 
 
 @pytest.mark.parametrize("how", ["resumed", "spread"])

@@ -15,8 +15,10 @@ from vidstyle.errors import VidstyleError
 from vidstyle.options import Options
 
 LOOPBACK = "127.0.0.1"
+SILENT = logging.CRITICAL + 1
 CONNECT_TIMEOUT = 5  # seconds
 WORKER_TIMEOUT = 30  # seconds that a scheduler may take to gain its first worker
+_IGNORE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"  # this process stops the workers
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +37,7 @@ def open_cluster(options: Options) -> Iterator[Cluster]:
     with ExitStack() as stack:
         stack.enter_context(_hushed())
         local = options.cluster == "local"
-        client = stack.enter_context(_connect(_start_workers(options, stack) if local else options.cluster))
+        client = stack.enter_context(_connect(_start_workers(options, stack) if local else str(options.cluster)))
         try:
             yield Cluster(client.get_executor(pure=False), _count_workers(client, options))
         except distributed.KilledWorker as error:
@@ -53,18 +55,19 @@ def check_version(theirs: str | None, ours: str, worker: str = "a worker") -> No
 @contextmanager
 def _hushed() -> Iterator[None]:
     """Dask logs tracebacks for faults that it repairs, or that reach the caller anyway."""
-    log = logging.getLogger("distributed")
-    level = log.level
-    log.setLevel(logging.CRITICAL + 1)
+    levels = {log: log.level for log in map(logging.getLogger, ("distributed", "distributed.client"))}
+    for log in levels:
+        log.setLevel(SILENT)
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="distributed")
             yield
     finally:
-        log.setLevel(level)
+        for log, level in levels.items():
+            log.setLevel(level)
 
 
-def _start_workers(options: Options, stack: ExitStack) -> Any:
+def _start_workers(options: Options, stack: ExitStack) -> str:
     import dask
     from distributed import LocalCluster
 
@@ -77,15 +80,18 @@ def _start_workers(options: Options, stack: ExitStack) -> Any:
         dashboard_address=None,
         scheduler_kwargs={"dashboard_address": f"{LOOPBACK}:0"},  # Dask's health check, which cannot be turned off
         memory_limit=0,  # Dask would pause a worker for memory that it cannot free
-        silence_logs=logging.CRITICAL + 1,
+        preload=[_IGNORE_CTRL_C],
+        silence_logs=SILENT,
     )
-    return stack.enter_context(workers)
+    return str(stack.enter_context(workers).scheduler_address)
 
 
-def _connect(address: Any) -> Any:
+def _connect(address: str) -> Any:
     from distributed import Client
+    from distributed.comm import get_address_host_port
 
     try:
+        get_address_host_port(address)  # a client that is given nonsense hangs when it closes
         return Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise VidstyleError(
