@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
-from vidstyle.errors import VidstyleError
 from vidstyle.jobs.batch import paint_folder
+from vidstyle.jobs.explain import check_folder
 from vidstyle.jobs.preview import run_preview
 from vidstyle.jobs.report import BatchReport, Incomplete, PreviewReport, Report
 from vidstyle.jobs.still import paint_arrays, paint_still
@@ -90,8 +90,8 @@ def _checked_inputs(source: Source, target: FileName | None, template: Template,
     inputs = [Path(name) for name in read if isinstance(name, str | PathLike)]
     if options.report is not None:
         check_target(Path(options.report), inputs if target is None else [*inputs, Path(target)], options.overwrite)
-    if options.explain is not None and Path(options.explain).is_file():
-        raise VidstyleError(f"--explain needs a folder, and {options.explain} is a file")
+    if options.explain is not None:
+        check_folder(Path(options.explain), inputs, options.overwrite)
     return inputs
 
 

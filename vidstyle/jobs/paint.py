@@ -2,9 +2,11 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from vidstyle import kernels
 from vidstyle.frame import Frame
+from vidstyle.jobs.explain import explain, is_due
 from vidstyle.jobs.mask import Mask
 from vidstyle.jobs.report import Report
 from vidstyle.media.planes import side_by_side
@@ -19,9 +21,10 @@ def paint(
     """Yield each frame painted, at its own time, before reading the next."""
     state = None
     for frame in frames:
-        if state is not None and state.painted.y.shape != frame.y.shape:
-            state = None
-        state = step(state, frame, style, options)
+        last, state = state, step(state, frame, style, options)
+        if options.explain is not None and is_due(last, state):
+            explain(Path(options.explain), state, style, options, with_template=last is None)
+        del last
         report.add(state)
         painted = state.painted if mask is None else mask.blend(frame, state.painted)
         yield side_by_side(frame, painted) if options.compare else painted

@@ -28,7 +28,7 @@ class Field:
 
 
 def choose(
-    field: Field, dictionary: Dictionary, smoothness: float, variety: float, rng: np.random.Generator
+    field: Field, dictionary: Dictionary, smoothness: float, variety: float | Floats, rng: np.random.Generator
 ) -> Indices:
     """The dictionary entry for each node: first a cluster, then a patch on one of that cluster's pages.
 
@@ -37,7 +37,7 @@ def choose(
     links, upright = _links(field.rows, field.cols)
 
     def solve(pages: Indices) -> Indices:
-        unary = rng.random((len(pages), LABELS), np.float32) * np.float32(variety)
+        unary = rng.random((len(pages), LABELS), np.float32) * np.asarray(variety, np.float32)
         _add_unary(
             dictionary.pages, dictionary.traits, field.turns, pages, field.targets, field.weights, field.traits, unary
         )

@@ -13,11 +13,12 @@ from vidstyle.transfer.brushwork import SIZE, STRIDE, TRAIT_WEIGHTS, nearest_tur
 from vidstyle.transfer.cells import ANGLES, TURNS
 from vidstyle.transfer.mrf import Field, choose
 from vidstyle.transfer.quilt import BARE, SETTLED, Owners, quilt, windows
-from vidstyle.transfer.strokes import Strokes, new_strokes
+from vidstyle.transfer.strokes import Strokes, new_strokes, only
 
 NOISE = 3.0  # source paint weaker than this, in levels, is not worth following
 BUSY = 1.8
-RESTING = np.array([-0.9, 0.45, 0], np.float32)  # the tensor of a slight slant, which decides where nothing else does
+WHIM = 0.22  # spread of the traits asked for, or a plain area would draw on one cluster and repeat
+RESTING = np.array([-0.9, 0.45, 2.5], np.float32)  # the tensor of a slight slant, which decides where nothing else does
 
 
 def transfer_paint(
@@ -48,9 +49,10 @@ def transfer_paint(
         crowding = resize(
             cv2.erode(cv2.blur(contrast.astype(np.float32), (3, 3)), np.ones((7, 7), np.uint8)), tiles.shape
         )
-        rank = (
-            np.searchsorted(np.sort(crowding[1:-1, 1:-1], axis=None), crowding[rows, cols]) / crowding[1:-1, 1:-1].size
-        )
+        ordered = np.sort(crowding[1:-1, 1:-1], axis=None)
+        rank = rng.integers(
+            *(np.searchsorted(ordered, crowding[rows, cols], side) for side in ("left", "right")), endpoint=True
+        ) / len(ordered)
         busyness = resize(contrast, tiles.shape)[rows, cols]
         tone = (resize(picture, tiles.shape)[rows, cols] - np.float32(BLACK)) / (WHITE - BLACK)
         traits = (
@@ -59,14 +61,18 @@ def transfer_paint(
             )
             * TRAIT_WEIGHTS
         )
+        traits += rng.normal(0, WHIM, traits.shape).astype(np.float32)
         # Where the picture has contrast of its own, less paint reaches the template's.
         restraint = 1.05 / np.sqrt(1 + np.square(BUSY * busyness / analysis.medium.amplitude))
         wanted, fixed = normalised(wanted, NOISE), normalised(fixed, 0.1)
 
+    # The less a passage asks for, the freer the choice.
+    variety = recipe.variety * (1 + 3 * (1 - np.minimum(np.square(wanted).mean(axis=(1, 2, 3))[:, None] * 3, 1)))
+
     # E1 and the E2 against settled neighbours are both SSDs over the window, so they merge into one.
     targets = (wanted + fixed * holds[:, None]) / (1 + holds[:, None])
     field = Field(rows, cols, STRIDE, targets, (1 + holds) / SIZE**2, traits, turns)
-    entries = choose(field, brushwork.dictionary, recipe.smoothness / SIZE**2, recipe.variety, rng)
+    entries = choose(field, brushwork.dictionary, recipe.smoothness / SIZE**2, variety, rng)
 
     centres, gains = brushwork.centres[entries], brushwork.gains[entries] * restraint
     turns = (turns - brushwork.headings[entries]) % TURNS
@@ -98,4 +104,6 @@ def _strokes_shown(
     shown = cells.labels[dots.imag.astype(np.intp), dots.real.astype(np.intp)]
     patch, cell = np.divmod(np.unique(patch * len(cells.centres) + shown), len(cells.centres))
     on_grid = places[patch] + ((cells.centres[cell] @ [1, 1j] - (1.5 + 1.5j)) / 4 - centres[patch]) * spin[patch]
-    return new_strokes(2 * on_grid.real + 0.5, 2 * on_grid.imag + 0.5, cell, turns[patch], 1.0, gains[patch])
+    x, y = 2 * on_grid.real + 0.5, 2 * on_grid.imag + 0.5
+    on_sheet = (x > 0) & (y > 0) & (x < 2 * owners.shape[1] - 1.1) & (y < 2 * owners.shape[0] - 1.1)
+    return only(new_strokes(x, y, cell, turns[patch], 1.0, gains[patch]), on_sheet)

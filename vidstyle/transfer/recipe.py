@@ -24,7 +24,7 @@ RECIPES = {
         template=Coarseness(bandwidth=36, least_area=600, contrast=40, shaded=True),
         smoothness=1.0,
         screening=0.3,
-        variety=0.4,
+        variety=0.6,
         normalised=True,
         turned=True,
         carried=True,

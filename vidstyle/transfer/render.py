@@ -35,11 +35,13 @@ def render(
     height, width = frame.y.shape
     pitch = -(-width // LANES) * LANES + 2 * PAD
     shown = np.s_[:, PAD : PAD + width]
-    ground, planes = np.zeros((3, height, pitch), np.uint8), np.empty((4, height, pitch), np.uint8)
+    ground, planes = np.empty((3, height, pitch), np.uint8), np.empty((4, height, pitch), np.uint8)
     for small, large in zip(sheet, ground, strict=True):
         cv2.resize(small[layout.inside], (width, height), large[shown])
     slack = round(CRISP * strength)
     cv2.min(cv2.max(ground[0][shown], cv2.subtract(frame.y, slack)), cv2.add(frame.y, slack), ground[0][shown])
+
+    ground[:, :, :PAD], ground[:, :, PAD + width :] = ground[:, :, PAD, None], ground[:, :, PAD + width - 1, None]
 
     contours = np.zeros((2, height if medium.line * carried else 0, pitch), np.uint8)
     if contours.size:
@@ -68,7 +70,7 @@ def _contours(luma: Plane) -> tuple[Plane, Plane]:
     """How steep the picture is, and its Laplacian around NEUTRAL, which changes sign on the contour itself."""
     smooth = cv2.GaussianBlur(luma.astype(np.float32), (7, 7), 1.4)
     steep = cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1))
-    bend = cv2.Laplacian(smooth, -1, scale=20, delta=NEUTRAL)
+    bend = cv2.Laplacian(smooth, -1, scale=14, delta=NEUTRAL)
     return cv2.convertScaleAbs(steep, alpha=0.9), cv2.convertScaleAbs(np.maximum(bend, 0))
 
 
