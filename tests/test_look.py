@@ -157,12 +157,12 @@ def test_a_kept_face_is_closer_to_the_person_and_still_painted():
 
 
 def test_explain_draws_the_stages_and_replaces_nothing_unasked(tmp_path):
-    for index in range(2):
+    for index in range(4):
         Image.fromarray(np.roll(data.astronaut(), 3 * index, axis=1)).save(tmp_path / f"in{index}.png")
     job = tmp_path / "in%d.png", tmp_path / "out.mp4", style()
     stylize_video(*job, explain=tmp_path / "why", quiet=True)
     names = {path.stem.removeprefix("explain-") for path in (tmp_path / "why").iterdir()}
     assert {f"{side}-{part}" for side in ("template", "0000.000s") for part in ("draft", "paint", "edge")} <= names
-    assert {"0000.042s-flow", "0000.042s-reuse", "0000.000s-faces"} <= names
+    assert {"flow", "reuse", "faces"} <= {name.split("-")[1] for name in names}
     with pytest.raises(VidstyleError, match="--overwrite"):
         stylize_video(job[0], tmp_path / "other.mp4", job[2], explain=tmp_path / "why")

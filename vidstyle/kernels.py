@@ -36,7 +36,7 @@ def compiled() -> bool:
     """Whether an earlier run left its kernels on disk."""
     folder = Path(cast(Any, kernel(compiled)).stats.cache_path)
     # Beside the package, or in the user's cache with the package's name in each folder's.
-    return any(folder.parent.glob("transfer*/**/render._draw-*.nbi"))
+    return any(folder.parent.glob("transfer*/**/draw.draw-*.nbi"))
 
 
 @helper

@@ -143,6 +143,19 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Ask for an element's cache line ahead of its use."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        pointer = builder.bitcast(_address(context, builder, signature.args, values), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [pointer.type, *[_INTS.element] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [pointer, *map(_INTS.element, (0, 2, 1))])  # for reading, into L2, data
+
+    return types.none(array, index), generate
+
+
+@intrinsic
 def gather_pairs(_: Any, plane: Any, rows: Any, cols: Any) -> Any:
     """The bytes at whole-numbered places and those to their right. Each read is four bytes wide."""
 

@@ -15,18 +15,26 @@ def find_modes(sheet: Sheet, runs: Runs, bandwidth: float, modes: Sheet) -> None
     """Write, for each pixel of `runs`, the colour of the density peak that it climbs to. `bandwidth` is h_r."""
     offsets = load(RAMP, 0) - RADIUS
     window = below(abs(offsets), RADIUS + 0.5)
+    points, climbing = np.empty((sheet.shape[2], 5), np.float32), np.empty(sheet.shape[2], np.uint32)
     for run in range(len(runs)):
-        row = runs[run, 0]
-        for col in range(runs[run, 1], runs[run, 2]):
-            x, y = np.int64(col), np.int64(row)
-            luma, cb, cr = np.float32(sheet[0, y, x]), np.float32(sheet[1, y, x]), np.float32(sheet[2, y, x])
-            for _ in range(MOST_STEPS):
+        row, start, end = runs[run, 0], runs[run, 1], runs[run, 2]
+        for col in range(start, end):
+            climbing[col - start], points[col, 3], points[col, 4] = col, col, row
+            for channel in range(3):
+                points[col, channel] = sheet[channel, row, col]
+        # A whole run takes each step together: one pixel's steps depend on each other, and would stall the CPU.
+        left = end - start
+        for _ in range(MOST_STEPS):
+            stepping, left = left, 0
+            for index in range(stepping):
+                point = climbing[index]
+                x, y = int(points[point, 3]) - RADIUS, int(points[point, 4])
                 count = down = to_luma = to_cb = to_cr = splat(0)
                 # Every other row: the estimate is as good, at half the cost.
                 for dy in range(-RADIUS, RADIUS + 1, 2):
-                    d_luma = load(sheet, (0, y + dy, x - RADIUS)) - luma
-                    d_cb = load(sheet, (1, y + dy, x - RADIUS)) - cb
-                    d_cr = load(sheet, (2, y + dy, x - RADIUS)) - cr
+                    d_luma = load(sheet, (0, y + dy, x)) - points[point, 0]
+                    d_cb = load(sheet, (1, y + dy, x)) - points[point, 1]
+                    d_cr = load(sheet, (2, y + dy, x)) - points[point, 2]
                     near = below(colour_gap(d_luma, d_cb, d_cr), bandwidth * bandwidth) * window
                     count += near
                     down += near * dy
@@ -35,9 +43,14 @@ def find_modes(sheet: Sheet, runs: Runs, bandwidth: float, modes: Sheet) -> None
                     to_cr += near * d_cr
                 share = np.float32(1) / max(total(count), np.float32(1))
                 shift = total(to_luma) * share
-                luma, cb, cr = luma + shift, cb + total(to_cb) * share, cr + total(to_cr) * share
-                step_x, step_y = round(total(count * offsets) * share), round(total(down) * share)
-                if step_x == 0 and step_y == 0 and abs(shift) < 2:
-                    break
-                x, y = x + step_x, y + step_y
-            modes[0, row, col], modes[1, row, col], modes[2, row, col] = luma + 0.5, cb + 0.5, cr + 0.5
+                step_x, step_y = np.rint(total(count * offsets) * share), np.rint(total(down) * share)
+                points[point, 0] += shift
+                points[point, 1] += total(to_cb) * share
+                points[point, 2] += total(to_cr) * share
+                points[point, 3] += step_x
+                points[point, 4] += step_y
+                climbing[left] = point
+                left += (step_x != 0) | (step_y != 0) | (abs(shift) >= 2)
+        for channel in range(3):
+            for col in range(start, end):
+                modes[channel, row, col] = points[col, channel] + 0.5

@@ -82,7 +82,8 @@ class Layout:
 def resize(plane: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
     """Resample to (rows, columns). Exact halvings are OpenCV's fast case, so they come first."""
     while plane.shape[0] >= 2 * shape[0] and plane.shape[1] >= 2 * shape[1]:
-        plane = cv2.resize(plane, (plane.shape[1] // 2, plane.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
+        rows, cols = plane.shape[0] // 2, plane.shape[1] // 2
+        plane = cv2.resize(plane, (cols, rows), interpolation=cv2.INTER_LINEAR if plane.shape[:2] != (2 * rows, 2 * cols) else cv2.INTER_AREA)
     return plane if plane.shape[:2] == shape[:2] else cv2.resize(plane, (shape[1], shape[0]))
 
 
@@ -95,8 +96,17 @@ def blur(plane: NDArray[Any], sigma: float) -> NDArray[Any]:
     return cv2.GaussianBlur(plane, (0, 0), sigma)
 
 
+def grown(tiles: Tiles) -> Tiles:
+    """The tiles and their eight neighbours."""
+    return cv2.dilate(tiles.view(np.uint8), np.ones((3, 3), np.uint8)).view(np.bool_)
+
+
+def on_grid(tiles: Tiles) -> NDArray[np.bool_]:
+    return tiles.repeat(TILE // 2, axis=1).repeat(TILE // 2, axis=0)
+
+
 def runs_of(tiles: Tiles) -> Runs:
-    """The pixels of the flagged tiles, and of half a tile around for the strokes that stick out, as rows from the top."""
+    """The pixels of the flagged tiles, and of half a tile around for strokes that stick out, top row first."""
     half = TILE // 2
     wide = np.pad(tiles[:, :-1] | tiles[:, 1:], ((0, 0), (1, 1)))
     rows, cols = np.nonzero(np.diff(wide[:-1] | wide[1:], axis=1))

@@ -1,5 +1,6 @@
 """The stages of the method as pictures, for `--explain`."""
 
+from fractions import Fraction
 from pathlib import Path
 
 import cv2
@@ -15,7 +16,7 @@ from vidstyle.media.colour import Pixels, to_rgb
 from vidstyle.media.staging import writing
 from vidstyle.media.stills import write_picture
 from vidstyle.options import Options
-from vidstyle.temporal.canvas import Canvas
+from vidstyle.temporal.repaint import Unmatched
 from vidstyle.temporal.step import State
 from vidstyle.transfer.style import Style
 
@@ -34,11 +35,11 @@ def check_folder(folder: Path, inputs: list[Path], overwrite: bool) -> None:
             raise VidstyleError(f"{folder} already holds {earlier.name}; use --overwrite or another folder")
 
 
-def is_due(last: State | None, state: State) -> bool:
-    """The first frame, the first that follows another, and then one a second."""
-    if last is None or (last.scene is not None and last.scene.motion is None and not last.cut):
-        return True
-    return int(last.painted.time) != int(state.painted.time)
+def is_due(explained: list[Fraction], state: State) -> bool:
+    """The first frame, the next that has tiles analysed, and then one of those a second."""
+    if state.canvas and not state.canvas.unmatched:
+        return False
+    return len(explained) < 2 or state.painted.time - explained[-1] >= 1
 
 
 def explain(folder: Path, state: State, style: Style, options: Options, with_template: bool) -> None:
@@ -47,8 +48,10 @@ def explain(folder: Path, state: State, style: Style, options: Options, with_tem
         return
     source = decompose(scene.sheet, runs_of(scene.layout.all_tiles()), analysis.coarseness)
     pictures = _components(source, scene.layout)
-    if scene.motion and state.canvas:
-        pictures |= {"flow": _flow(scene.motion.flow), "reuse": _reuse(scene.source, scene.layout, state.canvas)}
+    if scene.motion:
+        pictures["flow"] = _flow(scene.motion.flow)
+    if scene.motion and state.canvas and state.canvas.unmatched:
+        pictures["reuse"] = _reuse(scene.source, scene.layout, state.canvas.unmatched)
     if scene.faces and scene.faces.regions:
         pictures["faces"] = _faces(scene.source, scene.faces)
     named = {f"{float(scene.source.time):08.3f}s-{name}": picture for name, picture in pictures.items()}
@@ -78,9 +81,9 @@ def _flow(flow: Floats) -> Pixels:
     return resize(cv2.cvtColor(colours.astype(np.uint8), cv2.COLOR_HSV2RGB), (2 * len(flow), 2 * flow.shape[1]))
 
 
-def _reuse(source: Frame, layout: Layout, canvas: Canvas) -> Pixels:
+def _reuse(source: Frame, layout: Layout, unmatched: Unmatched) -> Pixels:
     picture = resize(to_rgb(source)[..., :3], layout.inner)
-    for tiles, colour in (canvas.redrafted & ~canvas.repainted, REDRAFTED), (canvas.repainted, REPAINTED):
+    for tiles, colour in (unmatched.redrafted & ~unmatched.repainted, REDRAFTED), (unmatched.repainted, REPAINTED):
         picture = _tinted(picture, np.kron(tiles, np.ones((TILE, TILE), np.float32))[layout.inside], colour)
     return picture
 

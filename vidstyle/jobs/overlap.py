@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from time import perf_counter
 from typing import Any, TypeVar
 
-from vidstyle.frame import Frame
 from vidstyle.jobs.report import Report
 
 DEPTH = 3  # frames waiting in each queue
@@ -18,19 +17,21 @@ Item = TypeVar("Item")
 class Worker:
     """One background thread, whose time is booked to a stage and whose errors reach the caller."""
 
-    def __init__(self, stage: str, report: Report) -> None:
+    def __init__(self, stage: str | None, report: Report) -> None:
         self._stage, self._report = stage, report
-        self._thread = ThreadPoolExecutor(1, stage)
+        self._thread = ThreadPoolExecutor(1)
         self._queue: deque[Future[Any]] = deque()
 
-    def ahead(self, frames: Iterator[Frame]) -> Iterator[Frame]:
-        """Yield `frames`, fetching the next few meanwhile."""
-        while True:
-            while len(self._queue) < DEPTH:
-                self._submit(next, frames, None)
-            if (frame := self._queue.popleft().result()) is None:
-                return
-            yield frame
+    def ahead(self, frames: Iterator[Item]) -> Iterator[Item]:
+        """Yield `frames`, fetching the next few meanwhile, from now on."""
+
+        def fetch() -> Item | None:
+            self._submit(next, frames, None)
+            return self._queue.popleft().result()
+
+        for _ in range(DEPTH - 1):
+            self._submit(next, frames, None)
+        return iter(fetch, None)
 
     def behind(self, write: Callable[[Item], None], frames: Iterator[Item]) -> None:
         """Write every frame, while the next few are made."""
@@ -48,14 +49,15 @@ class Worker:
         def timed() -> Any:
             began = perf_counter()
             result = function(*arguments)
-            self._report.spend(self._stage, perf_counter() - began)
+            if self._stage:
+                self._report.spend(self._stage, perf_counter() - began)
             return result
 
         self._queue.append(self._thread.submit(timed))
 
 
 @contextmanager
-def worker(stage: str, report: Report) -> Iterator[Worker]:
+def worker(stage: str | None, report: Report) -> Iterator[Worker]:
     """A worker that has stopped by the end of the block, so that its file can be closed safely."""
     started = Worker(stage, report)
     try:

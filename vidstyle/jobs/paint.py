@@ -1,8 +1,10 @@
 """The loop that every job shares: frames in, painted frames out."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 from vidstyle import kernels
 from vidstyle.frame import Frame
@@ -11,23 +13,51 @@ from vidstyle.jobs.mask import Mask
 from vidstyle.jobs.report import Report
 from vidstyle.media.planes import side_by_side
 from vidstyle.options import Options
-from vidstyle.temporal.step import step
+from vidstyle.temporal.canvas import Canvas, update
+from vidstyle.temporal.scene import Scene, observe
+from vidstyle.temporal.step import State, finish
 from vidstyle.transfer.style import Style
 
 
 def paint(
-    frames: Iterable[Frame], style: Style, options: Options, report: Report, mask: Mask | None = None
+    frames: Iterable[Frame],
+    style: Style,
+    options: Options,
+    report: Report,
+    mask: Mask | None = None,
+    ahead: Callable[[Iterator[Any]], Iterator[Any]] = iter,
 ) -> Iterator[Frame]:
-    """Yield each frame painted, at its own time, before reading the next."""
-    state = None
-    for frame in frames:
-        last, state = state, step(state, frame, style, options)
-        if options.explain is not None and is_due(last, state):
-            explain(Path(options.explain), state, style, options, with_template=last is None)
-        del last
+    """Yield each frame painted, at its own time. Unless `ahead` puts stages on threads, none is read early."""
+    explained: list[Fraction] = []
+    for frame, state in _states(frames, style, options, ahead):
+        if options.explain is not None and is_due(explained, state):
+            explain(Path(options.explain), state, style, options, with_template=not explained)
+            explained.append(frame.time)
         report.add(state)
         painted = state.painted if mask is None else mask.blend(frame, state.painted)
         yield side_by_side(frame, painted) if options.compare else painted
+
+
+def _states(
+    frames: Iterable[Frame], style: Style, options: Options, ahead: Callable[[Iterator[Any]], Iterator[Any]]
+) -> Iterator[tuple[Frame, State]]:
+    """`step` on each frame, with its stages as generators."""
+    if options.strength == 0:
+        yield from ((frame, State(frame)) for frame in frames)
+        return
+
+    def scenes(scene: Scene | None = None) -> Iterator[Scene]:
+        for frame in frames:
+            yield (scene := observe(scene, frame, style, options))
+
+    def canvases(seen: Iterator[Scene], canvas: Canvas | None = None) -> Iterator[tuple[Scene, Canvas | None]]:
+        style.analysis(options.preset)  # while the first scene loads the face model
+        for scene in seen:
+            yield scene, (canvas := update(canvas, scene, style, options))
+
+    state = None
+    for scene, canvas in ahead(canvases(ahead(scenes()))):
+        yield scene.source, (state := finish(state, scene, canvas, style, options))
 
 
 def announce_compiling(options: Options) -> None:

@@ -1,11 +1,12 @@
 """Painting a video from file to file: a short one straight into its output, a long one in chunks."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 
 from tqdm import tqdm
 
@@ -116,8 +117,17 @@ class Job:
     def _paint(self, write: Callable[[Painted], None], seals: list[Seal], opening: Opening) -> None:
         report, mask = self.report, Mask.of(self.mask, self.clip.begins) if self.mask else None
         announce_compiling(self.options)
-        with worker("decode", report) as decoder, worker("encode", report) as encoder, self._progress(seals) as bar:
-            painted = paint(decoder.ahead(self.clip.frames()), self.style, self.options, report, mask)
+        with (
+            worker("decode", report) as decoder,
+            ExitStack() as stages,
+            worker("encode", report) as encoder,
+            self._progress(seals) as bar,
+        ):
+
+            def ahead(stage: Iterator[Any]) -> Iterator[Any]:
+                return stages.enter_context(worker(None, report)).ahead(stage)
+
+            painted = paint(decoder.ahead(self.clip.frames()), self.style, self.options, report, mask, ahead)
             encoder.behind(write, _counted(with_facts(opening.join(painted, self.encoding), report), bar))
 
     def _paint_on(self, cluster: Cluster, seals: list[Seal], opening: Opening) -> None:

@@ -52,15 +52,16 @@ def estimate(before: Plane, after: Plane, hurried: bool = False) -> Motion | Non
     then += np.median((followed - then)[::4, ::4])  # a change of exposure is not motion
     dense_error = _error(then, followed)
     camera, camera_error = _camera(dense, then, now)
-    own = dense - camera
+    own, drift = dense - camera, cv2.mean(camera)[:2]
+    # Against a still background the least stir shows, so there the sensor's noise is allowed for too.
+    noise = NOISE if any(drift) else NOISE + 0.4 * np.median(dense_error[::4, ::4])
     # A long move needs more proof than a short one, or a faint shadow would sweep the paint along.
-    doubt = NOISE + 0.1 * np.minimum(np.abs(own[..., 0]) + np.abs(own[..., 1]), 4)
+    doubt = noise + 0.1 * np.minimum(np.abs(own[..., 0]) + np.abs(own[..., 1]), 4)
     moving = np.clip((camera_error - 1.08 * dense_error) / doubt - 1, 0, 1)
     own = _diffused(own, moving, camera_error, before)
     spread = cv2.morphologyEx(own, cv2.MORPH_GRADIENT, TEAR_WINDOW)
-    x, y, *_ = cv2.mean(camera)
     return Motion(
-        camera + own, spread[..., 0] + spread[..., 1], np.minimum(dense_error, camera_error) > OCCLUDED, (x, y)
+        camera + own, spread[..., 0] + spread[..., 1], np.minimum(dense_error, camera_error) > OCCLUDED, (drift[0], drift[1])
     )
 
 
@@ -79,8 +80,8 @@ def _camera(dense: Floats, then: Floats, now: Floats) -> tuple[Floats, Floats]:
     """The camera's flow and the error that it leaves: one homography, if more pixels prefer that to standing still."""
     still = np.zeros_like(dense), _error(then, now)
     places = _places(*then.shape)
-    start, moved = places[4::8, 4::8].reshape(-1, 2), dense[4::8, 4::8].reshape(-1, 2)
-    if len(start) < 12 or np.count_nonzero(still[1] < NOISE) > 0.9 * then.size:
+    start, moved = places[6::12, 6::12].reshape(-1, 2), dense[6::12, 6::12].reshape(-1, 2)
+    if len(start) < 12 or np.count_nonzero(still[1] < NOISE) > 0.5 * then.size:
         return still
     homography, _ = cv2.findHomography(start, start + moved, cv2.RANSAC, 0.2, maxIters=60)
     if homography is None:

@@ -8,13 +8,15 @@ from vidstyle.frame import Floats, Plane
 from vidstyle.kernels import clamp, helper, kernel, sample
 from vidstyle.transfer.strokes import WITNESSES, Strokes
 
+SSD, WEAR, SLIPPED, COUNT = range(4)
 WITNESS_SPACING = 1.5  # grid pixels
 REPLACED = 30.0  # RMS levels by which the source under a stroke changes when it shows something else
 SLIP, TORN = 0.2, 0.7  # grid pixels by which neighbouring motions differ: through noise alone, and at an outline
 MOST_CALM = 0.45
+FADED = 8.0  # the same, when the piece of the draft that a wet stroke holds is out of date
 MOST_TWIST = 0.6  # radians
-MOST_HIDDEN = 6.0  # sheet pixels
-CALM, ABRUPT = 1.5, 14.0  # levels: a colour ignores a smaller change, and follows a larger one at once
+MOST_HIDDEN = 2  # surveys
+CALM, ABRUPT = 4.0, 16.0  # levels: a colour ignores a smaller change, and follows a larger one at once
 
 
 @helper
@@ -32,9 +34,9 @@ def follow(
     sheet: Sheet,
     luma: Plane,
     fade: float,
-    ssd: Floats,
+    tallies: Floats,
 ) -> None:
-    """Move, fade and recolour strokes in place, and add each one's SSD, wear and a count of 1 to its tile in `ssd`.
+    """Move, fade and recolour strokes in place, and add each one's SSD, wear, slip and a count to its tile in `tallies`.
 
     `flow` and `occluded` cover the frame on the grid; `luma` is the whole grid.
     """
@@ -49,7 +51,6 @@ def follow(
         stroke.wear += max(tear[row, col] - SLIP, 0)
         calm = clamp((tear[row, col] - TORN) / TORN, 0.0, 1.0) * MOST_CALM
         stroke.calm += clamp(calm - stroke.calm, -0.4 * fade, fade)
-        stroke.hidden += min(abs(dx) + abs(dy), 1) + (stroke.hidden > 1) / 2
         stroke.x += dx
         stroke.y += dy
         if stroke.hidden > MOST_HIDDEN or not (
@@ -66,18 +67,26 @@ def follow(
         # The colour follows the light by itself, so a change of brightness counts for little.
         squares -= 0.9 * change * change
         tile_row, tile_col = int(stroke.y) // TILE, int(stroke.x) // TILE
+        stroke.wear += squares > FADED**2
+        tally = tallies[tile_row, tile_col]
         if not stroke.leaving:
-            ssd[tile_row, tile_col, 0] += squares
-            ssd[tile_row, tile_col, 1] += min(stroke.wear, 10)
-            ssd[tile_row, tile_col, 2] += 1
+            tally[SSD] += squares
+            tally[WEAR] += min(stroke.wear, 10)
+            tally[COUNT] += 1
         if occluded[row, col] or squares > REPLACED**2 or abs(stroke.twist) > MOST_TWIST:
             stroke.leaving = True
+        # Gaps open between strokes that part or leave, at the frame's edge, and slowly under any motion.
+        at_edge = min(x, y, flow.shape[1] - x, flow.shape[0] - y) < TILE // 2
+        slip = tear[row, col] + (abs(dx) + abs(dy)) * (0.5 if at_edge else 0.03) + stroke.leaving
+        tally[SLIPPED] = max(tally[SLIPPED], slip)
         stroke.opacity = stroke.opacity - fade if stroke.leaving else min(1.0, stroke.opacity + fade)
 
         d_luma = sample(sheet[0], stroke.x, stroke.y) + stroke.offset[0] - stroke.colour[0]
         d_cb = sample(sheet[1], stroke.x, stroke.y) + stroke.offset[1] - stroke.colour[1]
         d_cr = sample(sheet[2], stroke.x, stroke.y) + stroke.offset[2] - stroke.colour[2]
-        pace = clamp((np.sqrt(colour_gap(d_luma, d_cb, d_cr)) - CALM) / ABRUPT, 0.0, 1.0)
+        behind = np.sqrt(colour_gap(d_luma, d_cb, d_cr))
+        # Never a creep: a stroke that rests need not be drawn again.
+        pace = 0.0 if behind < CALM else clamp(behind / ABRUPT, 0.3, 1.0)
         stroke.colour[0] += d_luma * pace
         stroke.colour[1] += d_cb * pace
         stroke.colour[2] += d_cr * pace
@@ -98,6 +107,5 @@ def redraft(strokes: Strokes, tiles: Tiles, draft: Floats, sheet: Sheet, luma: P
                 stroke.wanted[channel] = draft[channel, row, col]
                 if new:
                     stroke.colour[channel] = draft[channel, row, col]
-            stroke.wear = 0
             for witness in range(WITNESSES**2):
                 stroke.seen[witness] = _witness(luma, stroke, witness)

@@ -4,6 +4,7 @@ F is not the photograph, which would look pasted on: it is the face in level pla
 under the same brushwork as its surroundings, thinned over the eyes and the mouth.
 """
 
+from dataclasses import replace
 from math import ceil, floor
 
 import cv2
@@ -12,10 +13,9 @@ import numpy as np
 from vidstyle.components.sheet import resize
 from vidstyle.faces.blend import blend, stretched
 from vidstyle.faces.face import Region
-from vidstyle.frame import BLACK, NEUTRAL, WHITE, Plane
+from vidstyle.frame import BLACK, NEUTRAL, WHITE, Frame, Plane
 from vidstyle.temporal.scene import Scene
-from vidstyle.transfer.analysis import Analysis
-from vidstyle.transfer.render import Painting
+from vidstyle.transfer.medium import Medium
 
 MODELLING = 200  # pixels across a face's box at which its planes are levelled
 LEVELLING = 14  # levels of difference that are smoothed away
@@ -25,9 +25,16 @@ COLOUR_SHARE = 0.75  # of γ, in chroma: tinted strokes cost no likeness
 MOST_RELIEF = 12.0  # levels RMS; any more hides a likeness
 
 
-def keep_faces(painting: Painting, scene: Scene, region: Region, analysis: Analysis, gamma: float) -> None:
-    """Blend one face into the planes of `painting`, which no one else holds yet."""
-    painted, subject = painting.frame, scene.subject
+def keep_faces(painted: Frame, relief: Plane | None, scene: Scene, medium: Medium, gamma: float) -> Frame:
+    """`relief` is the painting's texture; without it, F is the photograph, as in the paper."""
+    painted = replace(painted, y=painted.y.copy(), cb=painted.cb.copy(), cr=painted.cr.copy())
+    for region in scene.faces.regions if scene.faces else ():
+        _keep_face(painted, relief, scene, region, medium, gamma)
+    return painted
+
+
+def _keep_face(painted: Frame, relief: Plane | None, scene: Scene, region: Region, medium: Medium, gamma: float) -> None:
+    subject = scene.subject
     height, width = subject.y.shape
     left, top = (max(floor(side / 2) * 2, 0) for side in region.box[:2])
     right, bottom = min(ceil(region.box[2] / 2) * 2, width), min(ceil(region.box[3] / 2) * 2, height)
@@ -36,13 +43,13 @@ def keep_faces(painting: Painting, scene: Scene, region: Region, analysis: Analy
     crop, shape = np.s_[top:bottom, left:right], (bottom - top, right - left)
     box = tuple(np.subtract(region.box, (left, top, left, top)))
     weight, clear = stretched(region.weight, box, shape), subject.y[crop]
-    if analysis.recipe.carried:
+    if relief is not None:
         across = box[2] - box[0]
         room = min(max(across / scene.layout.zoom / FULL_BRUSH, 0.4), 1)
-        brush = min(0.9, MOST_RELIEF / analysis.medium.amplitude) * room
+        brush = min(0.9, MOST_RELIEF / medium.amplitude) * room
         features = stretched(region.features, box, shape)
-        relief = (painting.relief[crop] - np.float32(NEUTRAL)) * (np.float32(brush) * (1 - 0.7 * features))
-        clear = np.clip(_levelled(clear, across) + relief + 0.5, BLACK, WHITE).astype(np.uint8)
+        texture = (relief[crop] - np.float32(NEUTRAL)) * (np.float32(brush) * (1 - 0.7 * features))
+        clear = np.clip(_levelled(clear, across) + texture + 0.5, BLACK, WHITE).astype(np.uint8)
         # Cheeks and a forehead large enough for whole strokes keep some.
         clear = blend(clear, painted.y[crop], 1 - features, BROAD_SKIN * room)
     painted.y[crop] = blend(painted.y[crop], clear, weight, gamma)
@@ -51,7 +58,7 @@ def keep_faces(painting: Painting, scene: Scene, region: Region, analysis: Analy
     crop = np.s_[top // step : ceil(bottom / step), left // step : ceil(right / step)]
     weight = resize(weight, subject.cb[crop].shape)
     for plane, own in (painted.cb, subject.cb), (painted.cr, subject.cr):
-        plane[crop] = blend(plane[crop], own[crop], weight, gamma * (COLOUR_SHARE if analysis.recipe.carried else 1))
+        plane[crop] = blend(plane[crop], own[crop], weight, gamma * (1 if relief is None else COLOUR_SHARE))
 
 
 def _levelled(luma: Plane, across: float) -> Plane:

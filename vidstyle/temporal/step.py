@@ -3,12 +3,10 @@
 from dataclasses import dataclass, field, replace
 
 import cv2
-import numpy as np
 
-from vidstyle.frame import NEUTRAL, Frame
+from vidstyle.frame import Frame
 from vidstyle.options import Options
 from vidstyle.stopwatch import Stopwatch
-from vidstyle.tbvq.twin import Twin
 from vidstyle.temporal.canvas import Canvas, update
 from vidstyle.temporal.portrait import keep_faces
 from vidstyle.temporal.scene import Scene, observe
@@ -23,41 +21,39 @@ class State:
     painted: Frame
     scene: Scene | None = None  # the flow field, the face region and the tones
     canvas: Canvas | None = None  # the strokes
+    painting: Painting | None = None  # the stylized frame before faces were blended in
     cut: bool = False
     reused: float = 0.0  # share of the tiles
     seconds: dict[str, float] = field(default_factory=dict)
 
 
 def step(state: State | None, frame: Frame, style: Style, options: Options) -> State:
+    """Each of the three stages needs only its own last result, so a job may run them on different frames at once."""
     if options.strength == 0:
         return State(frame)
-    return advance(state, observe(state.scene if state else None, frame, style, options), style, options)
+    scene = observe(state.scene if state else None, frame, style, options)
+    return finish(state, scene, update(state.canvas if state else None, scene, style, options), style, options)
 
 
-def advance(state: State | None, scene: Scene, style: Style, options: Options) -> State:
-    """The part of a step that needs the paint so far."""
-    watch = Stopwatch()
+def finish(state: State | None, scene: Scene, canvas: Canvas | None, style: Style, options: Options) -> State:
+    """Draw the strokes and blend the faces."""
+    watch, subject, shot = Stopwatch(), scene.subject, state if scene.motion else None
     analysis = style.analysis(options.preset)
-    watch.lap("template")
-    canvas, reused = None, 0.0
-    if options.fast and options.preset == "paper":
-        painting = _as_printed(scene.subject, style.twin(options.preset), options.strength)
+    painting, reused = None, 0.0
+    if canvas is None:
+        luma = style.twin(options.preset).restyle(subject.y)
+        painted = replace(subject, y=cv2.addWeighted(luma, options.strength, subject.y, 1 - options.strength, 0))
     else:
-        canvas = update(state.canvas if state else None, scene, style, options, watch)
-        reused = 1 - canvas.redrafted.sum() / scene.layout.all_tiles().sum()
-        painting = render(
-            scene.subject, scene.sheet, (canvas.broad, canvas.fine), scene.layout, analysis, options.strength
-        )
+        reused = 1 - (canvas.unmatched.redrafted[1:-1, 1:-1].mean() if canvas.unmatched else 0)
+        last, layers = shot.painting if shot else None, (canvas.broad, canvas.fine)
+        painting = render(last, subject.y, scene.sheet, layers, scene.layout, analysis, options.strength)
+        painted = painting.like(subject)
+        if not analysis.recipe.coloured:
+            painted = replace(subject, y=painted.y)
     watch.lap("render")
-    for region in scene.faces.regions if scene.faces else ():
-        keep_faces(painting, scene, region, analysis, options.keep_faces * options.strength)
+    if scene.faces and scene.faces.regions:
+        relief = painting.relief if painting and analysis.recipe.carried else None
+        painted = keep_faces(painted, relief, scene, analysis.medium, options.keep_faces * options.strength)
         watch.lap("blend")
-    return State(
-        painting.frame, scene, canvas, state is not None and not scene.motion, reused, scene.seconds | watch.seconds
-    )
-
-
-def _as_printed(frame: Frame, twin: Twin, strength: float) -> Painting:
-    """TBVQ alone: luminance, block by block, with no strokes."""
-    luma = cv2.addWeighted(twin.restyle(frame.y), strength, frame.y, 1 - strength, 0)
-    return Painting(replace(frame, y=luma, cb=frame.cb.copy(), cr=frame.cr.copy()), np.full_like(luma, NEUTRAL))
+    seconds = scene.seconds | (canvas.seconds if canvas else {}) | watch.seconds
+    return State(painted, scene, canvas, painting, state is not None and not shot, reused, seconds)

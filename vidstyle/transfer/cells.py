@@ -19,6 +19,7 @@ ANGLES = np.arange(TURNS) * (2 * np.pi / TURNS)
 REACH = 32  # dots from a cell's centre to the side of its square in `Cells.shapes`
 SIDE = 2 * REACH
 OUTLINE = 72  # the level in `Cells.shapes` at which a stroke ends; under half, so that neighbours overlap
+FAINT = 36  # the level below which nothing is drawn
 COLOUR_PULL = 0.9  # how much a cell's border follows the paint rather than its ellipse
 
 
@@ -59,8 +60,9 @@ class Cells:
             colours = np.ascontiguousarray(means[:, 2:] * spread)
 
         shapes, extents = np.zeros((len(seeds), SIDE, SIDE), np.uint8), np.zeros((len(seeds), TURNS), np.float32)
-        _cut_out(nearest, seeds, np.stack([np.cos(ANGLES), np.sin(ANGLES)]).astype(np.float32), shapes, extents)
+        _cut_out(labels, seeds, shapes)
         shapes = cv2.GaussianBlur(shapes.reshape(-1, SIDE), (7, 7), 1.7).reshape(shapes.shape)
+        _measure(shapes, np.stack([np.cos(ANGLES), np.sin(ANGLES)]).astype(np.float32), extents)
         rows, cols = (seeds // 4).T[::-1]
         radius = np.sqrt(sums[:, 0] / np.pi / stretch[rows, cols])
         radii = np.stack([radius * stretch[rows, cols], radius], axis=1).astype(np.float32)
@@ -126,13 +128,21 @@ def _add_up(labels: NDArray[np.int32], paint: Floats, sums: NDArray[np.float64])
 
 
 @kernel
-def _cut_out(nearest: Floats, seeds: NDArray[np.int32], directions: Floats, shapes: Plane, extents: Floats) -> None:
-    for y in range(nearest.shape[0] - 2 * SIDE):
-        for x in range(nearest.shape[1] - 2 * SIDE):
-            cell = int(nearest[y + SIDE, x + SIDE])
+def _cut_out(labels: NDArray[np.int32], seeds: NDArray[np.int32], shapes: Plane) -> None:
+    for y in range(labels.shape[0]):
+        for x in range(labels.shape[1]):
+            cell = labels[y, x]
             dx, dy = x - seeds[cell, 0], y - seeds[cell, 1]
-            if max(abs(dx), abs(dy)) < REACH - 4:  # clear of the square's sides, even when blurred
+            if max(abs(dx), abs(dy)) < REACH - 6:  # clear of the square's sides, even when blurred
                 shapes[cell, REACH + dy, REACH + dx] = 255
-                for turn in range(0, TURNS, LANES):
-                    reach = load(directions, (0, turn)) * dx + load(directions, (1, turn)) * dy
-                    store(extents, (cell, turn), max(load(extents, (cell, turn)), reach))
+
+
+@kernel
+def _measure(shapes: Plane, directions: Floats, extents: Floats) -> None:
+    for cell in range(len(shapes)):
+        for row in range(SIDE):
+            for col in range(SIDE):
+                if shapes[cell, row, col] > FAINT:
+                    for turn in range(0, TURNS, LANES):
+                        reach = load(directions, (0, turn)) * (col - REACH) + load(directions, (1, turn)) * (row - REACH)
+                        store(extents, (cell, turn), max(load(extents, (cell, turn)), reach))

@@ -14,6 +14,7 @@ from vidstyle.transfer.strokes import Strokes, new_strokes
 
 # For each brush: its half-width in dots, the spacing of the places tried, and the error in levels that calls for it.
 BRUSHES = ((4.0, 4, 16.0), (1.9, 2, 25.0))
+LEAST_USE = 10.0  # squared levels a pixel by which a fine stroke must still help; far less than it takes to lay one
 SPAN = 7  # sheet pixels that a fine stroke may reach from its place
 
 
@@ -108,13 +109,9 @@ def _lay_if_better(stroke: np.void, radii: Floats, headings: Floats, bar: float,
 def _review(fine: Strokes, radii: Floats, headings: Floats, tiles: Tiles, draft: Floats, errors: Floats) -> None:
     for index in range(len(fine)):
         stroke = fine[index]
-        if (
-            not stroke.leaving
-            and SPAN < stroke.y < len(errors) - 2 * SPAN
-            and SPAN < stroke.x < errors.shape[1] - 2 * SPAN
-        ):
-            if tiles[int(stroke.y) // TILE, int(stroke.x) // TILE]:
-                stroke.leaving = not _lay_if_better(stroke, radii, headings, -40.0, draft, errors)
+        inside = SPAN < stroke.y < len(errors) - 2 * SPAN and SPAN < stroke.x < errors.shape[1] - 2 * SPAN
+        if inside and not stroke.leaving and tiles[int(stroke.y) // TILE, int(stroke.x) // TILE]:
+            stroke.leaving = not _lay_if_better(stroke, radii, headings, LEAST_USE, draft, errors)
 
 
 @kernel

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.components.sheet import TILE, Layout
+from vidstyle.components.sheet import TILE, Layout, Tiles, grown, on_grid
 from vidstyle.frame import NEUTRAL, Floats
-from vidstyle.kernels import kernel
-from vidstyle.lanes import LANES, load, store
+from vidstyle.kernels import helper, kernel
+from vidstyle.lanes import LANES
 from vidstyle.transfer.strokes import STROKE, UNDRAWN, Strokes
 
 Pixels = NDArray[np.uint8]  # (4, n): every sprite's coverage, then its paint in Y, Cb and Cr around NEUTRAL
@@ -42,6 +42,18 @@ def make_room(strokes: Strokes, pool: Pool) -> Pool:
     return pool
 
 
+@helper
+def set_span(pixels: Pixels, strip: int, first: int, end: int) -> None:
+    """Note which rows of a sprite's sixteen-column strip have paint. Its first row is blank, and has room."""
+    pixels[2, strip], pixels[2, strip + 1] = first >> 8, first & 255
+    pixels[2, strip + 2], pixels[2, strip + 3] = end >> 8, end & 255
+
+
+@helper
+def span(pixels: Pixels, strip: int) -> tuple[int, int]:
+    return np.int64(pixels[2, strip]) << 8 | pixels[2, strip + 1], np.int64(pixels[2, strip + 2]) << 8 | pixels[2, strip + 3]
+
+
 @kernel
 def _pack(old: Pixels, strokes: Strokes, pixels: Pixels) -> int:
     end = LANES
@@ -49,37 +61,53 @@ def _pack(old: Pixels, strokes: Strokes, pixels: Pixels) -> int:
         stroke = strokes[index]
         if stroke.sprite != UNDRAWN:
             for plane in range(4):
-                for offset in range(0, stroke.width * stroke.height, LANES):
-                    store(pixels, (plane, end + offset), load(old, (plane, stroke.sprite + offset)))
+                source, target = old[plane, stroke.sprite :], pixels[plane, end:]
+                for offset in range(stroke.width * stroke.height):
+                    target[offset] = source[offset]
             stroke.sprite = end
             end += stroke.width * stroke.height
     return end
 
 
-def survey(layer: Layer, layout: Layout) -> tuple[NDArray[np.int32], Floats]:
-    """Which stroke shows at each grid pixel, or -1, and its relief there. Strokes that are leaving do not count."""
-    shape = tuple(tiles * TILE // 2 for tiles in layout.tiles)
-    showing, relief = np.full(shape, -1, np.int32), np.zeros(shape, np.float32)
-    _survey(layer.strokes, layer.pool.pixels, *layout.scale, showing, relief)
-    return showing, relief
+@dataclass(frozen=True, slots=True, eq=False)
+class Survey:
+    """What shows at each grid pixel. Strokes that are leaving do not count."""
+
+    stroke: NDArray[np.int32]  # -1 where the ground is bare
+    pixel: NDArray[np.int64]  # its place in the pool
+
+    @classmethod
+    def of(cls, layer: Layer, layout: Layout, tiles: Tiles) -> "Survey":
+        """Only the answer inside `tiles` is complete."""
+        shape = tuple(count * TILE // 2 for count in layout.tiles)
+        survey = cls(np.full(shape, -1, np.int32), np.zeros(shape, np.int64))
+        _survey(layer.strokes, layer.pool.pixels, *layout.scale, grown(tiles), survey.stroke, survey.pixel)
+        return survey
+
+    def relief(self, layer: Layer, tiles: Tiles) -> Floats:
+        """The luma paint that shows in and around `tiles`."""
+        relief = np.zeros(self.stroke.shape, np.float32)
+        wanted = on_grid(grown(tiles)) & (self.stroke >= 0)
+        relief[wanted] = layer.pool.pixels[1, self.pixel[wanted]] - np.float32(NEUTRAL)
+        return relief
 
 
 @kernel
 def _survey(
-    strokes: Strokes, pool: Pixels, scale_x: float, scale_y: float, showing: NDArray[np.int32], relief: Floats
+    strokes: Strokes, pool: Pixels, scale_x: float, scale_y: float, near: Tiles, showing: NDArray[np.int32], pixel: NDArray[np.int64]
 ) -> None:
+    """From the top stroke down, so that most of the hidden ones' pixels are never fetched."""
     step_x, step_y = 2 * scale_x, 2 * scale_y
-    for index in range(len(strokes)):
+    for index in range(len(strokes) - 1, -1, -1):
         stroke = strokes[index]
-        if stroke.leaving:
+        if stroke.leaving or not near[int(stroke.y) // TILE, int(stroke.x) // TILE]:
             continue
         # The sprite's corner, in frame pixels from the centre of the first grid pixel.
         left, top = (stroke.x - 0.5) * scale_x + stroke.left, (stroke.y - 0.5) * scale_y + stroke.top
         first, end = max(int(left / step_x) + 1, 0), min(int((left + stroke.width - 1) / step_x) + 1, showing.shape[1])
-        for row in range(max(int(top / step_y) + 1, 0), min(int((top + stroke.height - 1) / step_y) + 1, len(showing))):
+        for row in range(max(int((top + 1) / step_y) + 1, 0), min(int((top + stroke.height - 2) / step_y) + 1, len(showing))):
             start = stroke.sprite + int(row * step_y - top + 0.5) * stroke.width
-            for col in range(first, end):
-                at = start + int(col * step_x - left + 0.5)
-                covers = pool[0, at] >= NEUTRAL
-                showing[row, col] = index if covers else showing[row, col]
-                relief[row, col] = np.float32(pool[1, at]) - NEUTRAL if covers else relief[row, col]
+            for col in range(np.uint64(first), np.uint64(max(end, 0))):
+                at = np.uint64(start + int(col * step_x - left + 0.5))
+                if showing[np.uint64(row), col] < 0 and pool[0, at] >= NEUTRAL:
+                    showing[row, col], pixel[row, col] = index, at

@@ -5,24 +5,24 @@ from numpy.typing import NDArray
 
 from vidstyle.components.sheet import Layout
 from vidstyle.frame import NEUTRAL, Floats, Plane
-from vidstyle.kernels import kernel, spread
-from vidstyle.lanes import LANES, RAMP, between, floor, gather_pairs, load, sample_lanes, store
+from vidstyle.kernels import helper, kernel, spread
+from vidstyle.lanes import LANES, RAMP, between, floor, gather_pairs, load, sample_lanes, store, total
 from vidstyle.transfer.analysis import Analysis
-from vidstyle.transfer.cells import OUTLINE, REACH, TURNS
-from vidstyle.transfer.layer import Layer, Pixels, Pool, make_room
+from vidstyle.transfer.cells import FAINT, OUTLINE, REACH, TURNS
+from vidstyle.transfer.layer import Layer, Pixels, Pool, make_room, set_span, span
 from vidstyle.transfer.strokes import UNDRAWN, Strokes, only
 
 MOST_LEAN = 16  # frame pixels; rows are padded by as much
 WANDER, IMPASTO = 0.4, 0.25
-BATCH = 1024  # strokes
-FRINGE = 1.6  # dots that a blurred cell reaches past its own
+CRISPNESS = 2.4
+BATCH = 256  # strokes
 SHADING_LIMIT = 18.0  # levels of the draft's slope that a carried stroke keeps; more would be another object
 
 
 def prepare(new: Strokes, analysis: Analysis, layout: Layout) -> None:
     """Size the sprites of new strokes, and settle how each one behaves."""
     sides = (np.arange(4) * (TURNS // 4) - new["turn"][:, None]) % TURNS
-    reach = (analysis.cells.extents[new["cell"][:, None], sides] + FRINGE) * (new["size"][:, None] * layout.zoom)
+    reach = (analysis.cells.extents[new["cell"][:, None], sides] + 0.4) * (new["size"][:, None] * layout.zoom)
     right, below, left, above = np.rint(reach).astype(np.int32).T
     # The blank border is what lets a sprite be shifted by part of a pixel.
     new["left"], new["width"] = -left - 1, (left + right + 3 + LANES - 1) // LANES * LANES
@@ -102,45 +102,57 @@ def _rasterise(
     wetness, shading_limit, wander, impasto = handling
     for index in range(len(strokes)):
         stroke = strokes[index]
-        shape = shapes[stroke.cell]
-        angle = stroke.turn * (2 * np.pi / TURNS)
-        cos, sin = np.cos(angle) / zoom, np.sin(angle) / zoom
-        centre_x = (centres[stroke.cell, 0] + 0.5) * texture_zoom - 0.5
-        centre_y = (centres[stroke.cell, 1] + 0.5) * texture_zoom - 0.5
-        light_u, light_v = (cos + sin) * zoom * 0.5, (cos - sin) * zoom * 0.5
-        crispness = 2.4 * min(zoom * stroke.size, 2.0)
-        for row in range(stroke.height):
-            dy = stroke.top + row
-            for col in range(0, stroke.width, LANES):
-                across = load(RAMP, 0) + col
-                dx = across + stroke.left
+        shape, size = shapes[stroke.cell], 1 / stroke.size
+        cos, sin = np.cos(stroke.turn * (2 * np.pi / TURNS)) / zoom, np.sin(stroke.turn * (2 * np.pi / TURNS)) / zoom
+        _outline(stroke, shape, cos * size, sin * size, CRISPNESS * min(zoom * stroke.size, 2.0), pool)
+        centre_x, centre_y = centres[stroke.cell, 0] + 0.5, centres[stroke.cell, 1] + 0.5
+        light_u, light_v = (cos + sin) * zoom * 0.25, (cos - sin) * zoom * 0.25
+        accent, gain = accents[stroke.cell], stroke.gain
+        for col in range(0, stroke.width, LANES):
+            first, end = span(pool, stroke.sprite + col)
+            dx = load(RAMP, 0) + (col + stroke.left)
+            for row in range(max(first - 2, 1), end + 2):
+                dy = stroke.top + row
                 u, v = dx * cos + dy * sin, dy * cos - dx * sin
-                level = sample_lanes(shape, u * (1 / stroke.size) + REACH, v * (1 / stroke.size) + REACH)
-                # Thick paint is lit along the side that faces up and left.
-                further = sample_lanes(
-                    shape, u * (1 / stroke.size) + (REACH + light_u), v * (1 / stroke.size) + (REACH + light_v)
-                )
-                ridge = (further - level) * (impasto / 40)
-                inside = between(min(across, stroke.width - 1 - across), 0, 1 if 2 <= row < stroke.height - 2 else 0)
-                coverage = min((level - OUTLINE) * crispness + NEUTRAL, level * 8) * inside
-                paint = sample_lanes(texture, u * texture_zoom + centre_x, v * texture_zoom + centre_y) - NEUTRAL
+                paint = sample_lanes(texture, (u + centre_x) * texture_zoom - 0.5, (v + centre_y) * texture_zoom - 0.5) - NEUTRAL
                 # A wash's border wanders with the paint.
                 wobble = between(paint * wander, -0.6, 0.6)
                 x, y = dx * (1 / scale_x) + stroke.x + wobble, wobble + (dy / scale_y + stroke.y)
-                shading = sample_lanes(draft, x, y) - stroke.colour[0]
-                kept = between(3 * shading_limit - abs(shading), 0, shading_limit)
-                shading = max(min(shading, kept), 0 - kept)
+                relief = sample_lanes(edges, x, y) + (paint + accent[0]) * gain
+                if wetness:
+                    shading = sample_lanes(draft, x, y) - stroke.colour[0]
+                    kept = between(3 * shading_limit - abs(shading), 0, shading_limit)
+                    relief += max(min(shading, kept), 0 - kept) * wetness
+                if impasto:
+                    # Thick paint is lit along the side that faces up and left.
+                    inner = sample_lanes(shape, u * size + (REACH + light_u), v * size + (REACH + light_v))
+                    outer = sample_lanes(shape, u * size + (REACH - light_u), v * size + (REACH - light_v))
+                    relief += (inner - outer) * (impasto * gain / 40)
+                dot_x = between(floor(u + centre_x), 0, tints.shape[1] // 2 - 2)
+                cb, cr = gather_pairs(tints, between(floor(v + centre_y), 0, len(tints) - 1), dot_x * 2)
                 at = stroke.sprite + row * stroke.width + col
-                store(pool, (0, at), coverage)
-                dot_x = between(floor(u + (centres[stroke.cell, 0] + 0.5)), 0, tints.shape[1] // 2 - 2)
-                dot_y = between(floor(v + (centres[stroke.cell, 1] + 0.5)), 0, len(tints) - 1)
-                cb, cr = gather_pairs(tints, dot_y, dot_x * 2)
-                store(pool, (2, at), (cb + (accents[stroke.cell, 1] - NEUTRAL)) * stroke.gain + NEUTRAL)
-                store(pool, (3, at), (cr + (accents[stroke.cell, 2] - NEUTRAL)) * stroke.gain + NEUTRAL)
-                store(
-                    pool,
-                    (1, at),
-                    (paint + ridge + accents[stroke.cell, 0]) * stroke.gain
-                    + shading * wetness
-                    + sample_lanes(edges, x, y),
-                )
+                store(pool, (1, at), relief)
+                store(pool, (2, at), (cb + (accent[1] - NEUTRAL)) * gain + NEUTRAL)
+                store(pool, (3, at), (cr + (accent[2] - NEUTRAL)) * gain + NEUTRAL)
+
+
+@helper
+def _outline(stroke: np.void, shape: Plane, cos: float, sin: float, crispness: float, pool: Pixels) -> None:
+    """Write a sprite's coverage, and which rows of each strip have any."""
+    for row in range(2, stroke.height - 2):
+        dy = stroke.top + row
+        for col in range(0, stroke.width, LANES):
+            across = load(RAMP, 0) + col
+            dx = across + stroke.left
+            level = sample_lanes(shape, dx * cos + (dy * sin + REACH), (dy * cos + REACH) - dx * sin)
+            inside = between(min(across, stroke.width - 1 - across), 0, 1)
+            coverage = min((level - OUTLINE) * crispness + NEUTRAL, (level - FAINT) * 8)
+            store(pool, (0, stroke.sprite + row * stroke.width + col), coverage * inside)
+    for col in range(0, stroke.width, LANES):
+        first, end = np.int64(stroke.height), np.int64(0)
+        for row in range(2, stroke.height - 2):
+            at = stroke.sprite + row * stroke.width + col
+            # Shifting a sprite draws on the columns beside a strip too.
+            if total(load(pool, (0, at - 3)) + load(pool, (0, at + 3))) > 0:
+                first, end = min(first, row), row + 1
+        set_span(pool, stroke.sprite + col, first, end)

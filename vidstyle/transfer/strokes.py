@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vidstyle.components.sheet import TILE, Tiles
+
 Strokes = NDArray[np.void]  # of STROKE, in the order they are drawn
 UNDRAWN = -1  # in place of a sprite
 WITNESSES = 3  # a stroke remembers this many squared samples of the source around it
@@ -24,7 +26,7 @@ STROKE = np.dtype(
         ("calm", "f4"),  # share of its texture that is held back, where the motion tears the paint
         ("wear", "f4"),  # how far it has slipped against its neighbours since it was drafted
         ("twist", "f4"),  # how far the surface beneath has turned since
-        ("hidden", "f4"),  # how far it has moved without showing
+        ("hidden", "i4"),  # surveys in a row that did not find it
         ("leaving", "i4"),
         ("sprite", "i8"),  # where its pixels start in the layer's pool
         ("left", "i4"),  # the sprite's box around the stroke's place, in frame pixels
@@ -55,6 +57,10 @@ def doubled(strokes: Strokes, chosen: NDArray[np.bool_]) -> tuple[Strokes, NDArr
     """The strokes with a copy just above each chosen one, and where the copies are."""
     copies = np.flatnonzero(chosen)
     return strokes.view(_OPAQUE).repeat(1 + chosen).view(STROKE), copies + np.arange(1, len(copies) + 1)
+
+
+def within(strokes: Strokes, tiles: Tiles) -> NDArray[np.bool_]:
+    return tiles[strokes["y"].astype(np.intp) // TILE, strokes["x"].astype(np.intp) // TILE]
 
 
 def only(strokes: Strokes, kept: NDArray[np.bool_]) -> Strokes:
