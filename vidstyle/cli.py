@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -104,6 +105,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     live = settings.pop("preview", False)
     log = logging.getLogger("vidstyle")
     log.handlers, log.propagate = [_Notices(logging.ERROR if "quiet" in settings else logging.NOTSET)], False
+    # The job's own threads fill the cores; these libraries' pools would only spin against them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", str(max(1, (os.cpu_count() or 1) // 2)))
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     try:
         options = Options(**settings)

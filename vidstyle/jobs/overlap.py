@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from vidstyle.jobs.report import Report
 
-DEPTH = 3  # frames waiting in each queue
+DEPTH = 2  # frames waiting in each queue
 
 Item = TypeVar("Item")
 
@@ -29,7 +29,7 @@ class Worker:
             self._submit(next, frames, None)
             return self._queue.popleft().result()
 
-        for _ in range(DEPTH - 1):
+        for _ in range(DEPTH):
             self._submit(next, frames, None)
         return iter(fetch, None)
 

@@ -27,7 +27,7 @@ from vidstyle.options import Options
 
 BT709 = 1  # as a matrix and as a transfer function, in ITU-T H.273
 GIF_HEADER = 13  # bytes
-THREADS = 4  # fixed, so that neither the memory used nor the bytes written depend on the cores
+PIXELS_PER_THREAD, MOST_THREADS = 1280 * 720, 4  # not by the cores, so that neither memory nor bytes depend on them
 
 os.environ.setdefault("SVT_LOG", "0")  # the AV1 encoder prints past FFmpeg's log
 
@@ -49,7 +49,12 @@ class Encoder:
         self._track, self._tick = track, container.tick
         self._codec = context = track.codec_context
         context.width, context.height = (side + side % 2 * codec.even for side in (shape.width, shape.height))
-        context.pix_fmt, context.thread_type, context.thread_count = layout, "AUTO", THREADS
+        threads = (
+            min(-(-shape.width * shape.height // PIXELS_PER_THREAD), MOST_THREADS)
+            if codec.encoder == "libx264"
+            else MOST_THREADS
+        )
+        context.pix_fmt, context.thread_type, context.thread_count = layout, "AUTO", threads
         context.time_base = track.time_base = container.tick
         if not shape.regular:
             context.max_b_frames = 0  # reordered, uneven frames make an MP4 track state too short a length

@@ -61,7 +61,10 @@ def estimate(before: Plane, after: Plane, hurried: bool = False) -> Motion | Non
     own = _diffused(own, moving, camera_error, before)
     spread = cv2.morphologyEx(own, cv2.MORPH_GRADIENT, TEAR_WINDOW)
     return Motion(
-        camera + own, spread[..., 0] + spread[..., 1], np.minimum(dense_error, camera_error) > OCCLUDED, (drift[0], drift[1])
+        camera + own,
+        spread[..., 0] + spread[..., 1],
+        np.minimum(dense_error, camera_error) > OCCLUDED,
+        (drift[0], drift[1]),
     )
 
 

@@ -33,7 +33,9 @@ def keep_faces(painted: Frame, relief: Plane | None, scene: Scene, medium: Mediu
     return painted
 
 
-def _keep_face(painted: Frame, relief: Plane | None, scene: Scene, region: Region, medium: Medium, gamma: float) -> None:
+def _keep_face(
+    painted: Frame, relief: Plane | None, scene: Scene, region: Region, medium: Medium, gamma: float
+) -> None:
     subject = scene.subject
     height, width = subject.y.shape
     left, top = (max(floor(side / 2) * 2, 0) for side in region.box[:2])

@@ -67,7 +67,7 @@ class Analysis:
             gain,
             washes,
             painting.y,
-            template.draft[0],
+            template.draft[0].copy(),
         )
 
     @property

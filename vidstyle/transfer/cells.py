@@ -144,5 +144,7 @@ def _measure(shapes: Plane, directions: Floats, extents: Floats) -> None:
             for col in range(SIDE):
                 if shapes[cell, row, col] > FAINT:
                     for turn in range(0, TURNS, LANES):
-                        reach = load(directions, (0, turn)) * (col - REACH) + load(directions, (1, turn)) * (row - REACH)
+                        reach = load(directions, (0, turn)) * (col - REACH) + load(directions, (1, turn)) * (
+                            row - REACH
+                        )
                         store(extents, (cell, turn), max(load(extents, (cell, turn)), reach))

@@ -18,7 +18,9 @@ CACHE_LINE = 64
 @helper
 def corner(stroke: np.void, scale_x: float, scale_y: float) -> tuple[float, float]:
     """Where the stroke's sprite starts in a padded frame."""
-    return (stroke.x - MARGIN + 0.5) * scale_x - 0.5 + stroke.left + PAD, (stroke.y - MARGIN + 0.5) * scale_y - 0.5 + stroke.top
+    return (stroke.x - MARGIN + 0.5) * scale_x - 0.5 + stroke.left + PAD, (
+        stroke.y - MARGIN + 0.5
+    ) * scale_y - 0.5 + stroke.top
 
 
 @helper
@@ -72,7 +74,7 @@ def draw(
         # Sprites are too small for the CPU to see the next one coming.
         upcoming = strokes[chosen[min(turn + 1, count - 1)]]
         for at in range(upcoming.sprite, upcoming.sprite + min(upcoming.width * upcoming.height, 2048), CACHE_LINE):
-            for plane in range(4):
+            for plane in range(3):
                 prefetch(pool, (plane, at))
 
         stroke = strokes[chosen[turn]]
@@ -85,7 +87,7 @@ def draw(
         cover_left, cover_right = splat((1 - right) * opacity), splat(right * opacity)
         vigour = splat((1 - stroke.calm) * strength)
         luma, cb, cr = splat(stroke.colour[0]), splat(stroke.colour[1]), splat(stroke.colour[2])
-        nearest = (right < 0.5) + pitch * (down < 0.5)  # chroma is too soft to need more
+        nearest = right < 0.5  # chroma is too soft to need more
         lean_x, lean_y = round(stroke.lean[0] * strength), round(stroke.lean[1] * strength)
         for strip in range(0, pitch, LANES):
             col = left + strip
@@ -104,8 +106,9 @@ def draw(
                 relief = (a * along[0] + b * along[1] + c * along[2] + d * along[3] - NEUTRAL) * vigour
                 lower = load(pool, (0, at - 1)) * cover_left + load(pool, (0, at)) * cover_right
                 cover = upper + (lower - upper) * down
-                tinted_cb = cb + (load(pool, (2, at - nearest)) - NEUTRAL) * vigour
-                tinted_cr = cr + (load(pool, (3, at - nearest)) - NEUTRAL) * vigour
+                odd = (row - top) & 1
+                tinted_cb = cb + (load(pool, (2, at - nearest - pitch * odd)) - NEUTRAL) * vigour
+                tinted_cr = cr + (load(pool, (2, at - nearest - pitch * (1 - odd))) - NEUTRAL) * vigour
                 a, b, c, upper, at = b, c, d, lower, at + pitch
 
                 under = (min(max(band_top + row + lean_y, 0), ground.shape[1] - 1), col + lean_x)
@@ -120,5 +123,3 @@ def draw(
                 # Past a boundary a stroke leaves no colour, and texture only where there is none yet.
                 _mix(canvas, (row, CANVAS_RELIEF, col), relief, cover * max(belongs, bare))
                 store(canvas, (row, CANVAS_BARE, col), bare - bare * cover)
-
-

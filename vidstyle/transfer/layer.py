@@ -11,15 +11,16 @@ from vidstyle.kernels import helper, kernel
 from vidstyle.lanes import LANES
 from vidstyle.transfer.strokes import STROKE, UNDRAWN, Strokes
 
-Pixels = NDArray[np.uint8]  # (4, n): every sprite's coverage, then its paint in Y, Cb and Cr around NEUTRAL
-SPARE = 0.4  # room left for later sprites when a pool is packed
+# (3, n): every sprite's coverage, then its paint around NEUTRAL: in luma, and in Cb and Cr on alternate rows.
+Pixels = NDArray[np.uint8]
+SPARE = 0.25  # room left for later sprites when a pool is packed
 
 
 @dataclass(slots=True, eq=False)
 class Pool:
     """Sprites are only ever added at `end`, so an earlier state that shares the pool is not disturbed."""
 
-    pixels: Pixels = field(default_factory=lambda: np.zeros((4, 0), np.uint8))
+    pixels: Pixels = field(default_factory=lambda: np.zeros((3, 0), np.uint8))
     end: int = LANES
 
 
@@ -34,7 +35,7 @@ def make_room(strokes: Strokes, pool: Pool) -> Pool:
     lengths = strokes["width"].astype(np.int64) * strokes["height"]
     undrawn = strokes["sprite"] == UNDRAWN
     if pool.end + lengths[undrawn].sum() + LANES > pool.pixels.shape[1]:
-        old, pool = pool, Pool(np.zeros((4, int(lengths.sum() * (1 + SPARE)) + 2 * LANES), np.uint8))
+        old, pool = pool, Pool(np.zeros((3, int(lengths.sum() * (1 + SPARE)) + 2 * LANES), np.uint8))
         pool.end = _pack(old.pixels, strokes, pool.pixels)
     ends = pool.end + np.cumsum(lengths[undrawn])
     strokes["sprite"][undrawn] = ends - lengths[undrawn]
@@ -51,7 +52,9 @@ def set_span(pixels: Pixels, strip: int, first: int, end: int) -> None:
 
 @helper
 def span(pixels: Pixels, strip: int) -> tuple[int, int]:
-    return np.int64(pixels[2, strip]) << 8 | pixels[2, strip + 1], np.int64(pixels[2, strip + 2]) << 8 | pixels[2, strip + 3]
+    return np.int64(pixels[2, strip]) << 8 | pixels[2, strip + 1], np.int64(pixels[2, strip + 2]) << 8 | pixels[
+        2, strip + 3
+    ]
 
 
 @kernel
@@ -60,7 +63,7 @@ def _pack(old: Pixels, strokes: Strokes, pixels: Pixels) -> int:
     for index in range(len(strokes)):
         stroke = strokes[index]
         if stroke.sprite != UNDRAWN:
-            for plane in range(4):
+            for plane in range(3):
                 source, target = old[plane, stroke.sprite :], pixels[plane, end:]
                 for offset in range(stroke.width * stroke.height):
                     target[offset] = source[offset]
@@ -94,7 +97,13 @@ class Survey:
 
 @kernel
 def _survey(
-    strokes: Strokes, pool: Pixels, scale_x: float, scale_y: float, near: Tiles, showing: NDArray[np.int32], pixel: NDArray[np.int64]
+    strokes: Strokes,
+    pool: Pixels,
+    scale_x: float,
+    scale_y: float,
+    near: Tiles,
+    showing: NDArray[np.int32],
+    pixel: NDArray[np.int64],
 ) -> None:
     """From the top stroke down, so that most of the hidden ones' pixels are never fetched."""
     step_x, step_y = 2 * scale_x, 2 * scale_y
@@ -105,7 +114,9 @@ def _survey(
         # The sprite's corner, in frame pixels from the centre of the first grid pixel.
         left, top = (stroke.x - 0.5) * scale_x + stroke.left, (stroke.y - 0.5) * scale_y + stroke.top
         first, end = max(int(left / step_x) + 1, 0), min(int((left + stroke.width - 1) / step_x) + 1, showing.shape[1])
-        for row in range(max(int((top + 1) / step_y) + 1, 0), min(int((top + stroke.height - 2) / step_y) + 1, len(showing))):
+        for row in range(
+            max(int((top + 1) / step_y) + 1, 0), min(int((top + stroke.height - 2) / step_y) + 1, len(showing))
+        ):
             start = stroke.sprite + int(row * step_y - top + 0.5) * stroke.width
             for col in range(np.uint64(first), np.uint64(max(end, 0))):
                 at = np.uint64(start + int(col * step_x - left + 0.5))

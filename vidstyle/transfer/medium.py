@@ -49,7 +49,9 @@ class Medium:
         return cls(
             amplitude=float(np.quantile(_strength(template.paint[0]), 0.65)) + 0.1,
             tint=float(np.quantile(np.hypot(_strength(template.paint[1]), _strength(template.paint[2])), 0.65)),
-            width=float(np.clip(14.5 * ((np.median(broad) + 0.1) / (np.median(fine) + 0.1)) ** 0.5, 13, 16)),
+            width=float(
+                np.clip(14.5 * ((np.median(broad) + 0.1) / (np.median(fine) + 0.1)) ** 0.5, 13, 16) + 2 * (1 - body)
+            ),
             elongation=2 + 1.8 * body,
             wetness=1 - body,
             wash=wash,

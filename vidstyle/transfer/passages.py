@@ -38,7 +38,7 @@ class Passages:
         busyness = 0.3 - 0.15 * medium.mottle + 0.6 * _crowding(contrast, tiles, rng)
         traits = np.stack([tone, busyness, coherence(tensor) + 0.2], axis=1) * TRAIT_WEIGHTS
         # Where the picture has contrast of its own, it takes less paint to reach the template's.
-        gains = 1.05 / np.hypot(1, resize(contrast, tiles.shape)[tiles] * np.float32(OWN_CONTRAST / medium.amplitude))
+        gains = 1.0 / np.hypot(1, resize(contrast, tiles.shape)[tiles] * np.float32(OWN_CONTRAST / medium.amplitude))
         return cls(nearest_turn(heading(tensor)), rng.normal(traits, WHIM).astype(np.float32), gains)
 
 

@@ -37,7 +37,7 @@ class Painting:
 
     def like(self, frame: Frame) -> Frame:
         luma, cb, cr = self.planes[:3, :, PAD : PAD + self.width]
-        return Frame(luma, resize(cb, frame.cb.shape), resize(cr, frame.cr.shape), frame.alpha, frame.time)
+        return Frame(luma.copy(), resize(cb, frame.cb.shape), resize(cr, frame.cr.shape), frame.alpha, frame.time)
 
 
 def render(
@@ -124,7 +124,7 @@ def _finish(
             relief = load(canvas, (row, CANVAS_RELIEF, col))
             # Black and white are pulled in, so that shadows and highlights have room for paint.
             dark, light = max(1 - (luma - BLACK) * (1 / 70), 0), max(1 - (WHITE - luma) * (1 / 70), 0)
-            luma += (dark * dark - light * light) * headroom
+            luma += (dark * dark - light * light * (1 - 0.5 * bleach)) * headroom
             keep = 1 - between(relief / max(WHITE - luma, 24), -0.4, 1) * bleach
             at = (top + row, col)
             if contours.size:

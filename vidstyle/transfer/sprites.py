@@ -114,7 +114,10 @@ def _rasterise(
             for row in range(max(first - 2, 1), end + 2):
                 dy = stroke.top + row
                 u, v = dx * cos + dy * sin, dy * cos - dx * sin
-                paint = sample_lanes(texture, (u + centre_x) * texture_zoom - 0.5, (v + centre_y) * texture_zoom - 0.5) - NEUTRAL
+                paint = (
+                    sample_lanes(texture, (u + centre_x) * texture_zoom - 0.5, (v + centre_y) * texture_zoom - 0.5)
+                    - NEUTRAL
+                )
                 # A wash's border wanders with the paint.
                 wobble = between(paint * wander, -0.6, 0.6)
                 x, y = dx * (1 / scale_x) + stroke.x + wobble, wobble + (dy / scale_y + stroke.y)
@@ -132,8 +135,8 @@ def _rasterise(
                 cb, cr = gather_pairs(tints, between(floor(v + centre_y), 0, len(tints) - 1), dot_x * 2)
                 at = stroke.sprite + row * stroke.width + col
                 store(pool, (1, at), relief)
-                store(pool, (2, at), (cb + (accent[1] - NEUTRAL)) * gain + NEUTRAL)
-                store(pool, (3, at), (cr + (accent[2] - NEUTRAL)) * gain + NEUTRAL)
+                tint = cr + (accent[2] - NEUTRAL) if row & 1 else cb + (accent[1] - NEUTRAL)
+                store(pool, (2, at), tint * gain + NEUTRAL)
 
 
 @helper

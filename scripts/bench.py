@@ -1,0 +1,40 @@
+"""Print the figures that docs/speed.md and docs/look.md quote: `python scripts/bench.py [SECTION ...]`."""
+
+import os
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import quality, speed
+from benchmarks.footage import SHARED, Footage
+
+SECTIONS = {
+    "core": speed.core,
+    "wide": speed.wide,
+    "stills": speed.stills,
+    "start": speed.start,
+    "fast": speed.fast,
+    "options": speed.options,
+    "long": speed.long,
+    "quality": quality.scorecard,
+}
+
+
+def main() -> None:
+    chosen = sys.argv[1:] or list(SECTIONS)
+    if unknown := set(chosen) - set(SECTIONS):
+        sys.exit(f"no such section: {', '.join(unknown)}; there are {', '.join(SECTIONS)}")
+    os.environ["VIDSTYLE_OFFLINE"] = "1"
+    if (model := SHARED / "models" / "face_landmarker.task").exists():
+        os.environ.setdefault("VIDSTYLE_FACE_MODEL", str(model))
+    print(f"{os.cpu_count()} cores; {'reference' if SHARED.exists() else 'generated'} footage")
+    with TemporaryDirectory() as folder:
+        footage = Footage(Path(folder))
+        speed.warm_up(footage)
+        for name in chosen:
+            print(f"\n## {name}", flush=True)
+            SECTIONS[name](footage)
+
+
+if __name__ == "__main__":
+    main()
