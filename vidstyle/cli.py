@@ -108,6 +108,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # The job's own threads fill the cores; these libraries' pools would only spin against them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", str(max(1, (os.cpu_count() or 1) // 2)))
+    if sys.platform == "linux" and not live and os.sched_getscheduler(0) == os.SCHED_OTHER:
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # stages then stop interrupting each other
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     try:
         options = Options(**settings)

@@ -1,6 +1,7 @@
 """How kernels are compiled and spread over the cores."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,8 +13,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+CORES = os.cpu_count() or 1
+STAGES = 3  # threads of a video job that are busy at once
+
 # Serial kernels on a pool: numba's own `parallel=True` aborts when two threads call it.
-_pool = ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="vidstyle")
+_pool = ThreadPoolExecutor(CORES, thread_name_prefix="vidstyle")
+_this_thread = threading.local()
 
 
 def kernel(function: Function) -> Function:
@@ -29,7 +34,12 @@ def helper(function: Function) -> Function:
 
 def spread(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Run `work` on every item, on all cores. Items must not depend on each other, nor spread in turn."""
-    return list(_pool.map(work, items))
+    return list((map if getattr(_this_thread, "crowded", False) else _pool.map)(work, items))
+
+
+def share_cores(sharing: bool = True) -> None:
+    """Say that this thread is one of a video's stages. Where those fill the cores, spreading only adds handovers."""
+    _this_thread.crowded = sharing and CORES <= STAGES
 
 
 def compiled() -> bool:

@@ -8,6 +8,9 @@ from vidstyle.components.meanshift import find_modes
 from vidstyle.components.segments import flatten, group
 from vidstyle.components.sheet import Runs, Sheet
 from vidstyle.frame import Floats
+from vidstyle.kernels import spread
+
+BATCH = 48  # runs
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +50,8 @@ def gradient(plane: Floats) -> Floats:
 
 def decompose(sheet: Sheet, runs: Runs, coarseness: Coarseness) -> Components:
     modes = sheet.copy()
-    find_modes(sheet, runs, coarseness.bandwidth, modes)
+    spread(
+        lambda part: find_modes(sheet, part, coarseness.bandwidth, modes), np.array_split(runs, 1 + len(runs) // BATCH)
+    )
     labels, means = group(sheet, modes, runs, coarseness.bandwidth * 0.7, coarseness.least_area, coarseness.contrast)
     return Components(sheet, flatten(sheet, modes, labels, means, runs, coarseness.shaded, coarseness.flatness))

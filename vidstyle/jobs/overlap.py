@@ -8,8 +8,9 @@ from time import perf_counter
 from typing import Any, TypeVar
 
 from vidstyle.jobs.report import Report
+from vidstyle.kernels import share_cores
 
-DEPTH = 2  # frames waiting in each queue
+DEPTH = 3  # frames waiting in each queue
 
 Item = TypeVar("Item")
 
@@ -19,7 +20,7 @@ class Worker:
 
     def __init__(self, stage: str | None, report: Report) -> None:
         self._stage, self._report = stage, report
-        self._thread = ThreadPoolExecutor(1)
+        self._thread = ThreadPoolExecutor(1, initializer=share_cores)
         self._queue: deque[Future[Any]] = deque()
 
     def ahead(self, frames: Iterator[Item]) -> Iterator[Item]:
@@ -29,7 +30,7 @@ class Worker:
             self._submit(next, frames, None)
             return self._queue.popleft().result()
 
-        for _ in range(DEPTH):
+        for _ in range(DEPTH - 1):
             self._submit(next, frames, None)
         return iter(fetch, None)
 

@@ -25,6 +25,7 @@ from vidstyle.jobs.rolling import UNBROKEN, Chunker, Painted, chosen_length, usu
 from vidstyle.jobs.spread import spread
 from vidstyle.jobs.template import Style, Template, as_style
 from vidstyle.jobs.workfolder import WorkFolder, open_folder
+from vidstyle.kernels import share_cores
 from vidstyle.media.clip import Request
 from vidstyle.media.encoding import Encoding
 from vidstyle.media.formats import Container, container_for
@@ -129,6 +130,8 @@ class Job:
             def ahead(stage: Iterator[Any]) -> Iterator[Any]:
                 return stages.enter_context(worker(None, report)).ahead(stage)
 
+            share_cores()
+            stages.callback(share_cores, False)
             painted = paint(decoder.ahead(self.clip.frames()), self.style, self.options, report, mask, ahead)
             encoder.behind(write, _counted(with_facts(opening.join(painted, self.encoding), report), bar))
 

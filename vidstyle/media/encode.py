@@ -27,7 +27,7 @@ from vidstyle.options import Options
 
 BT709 = 1  # as a matrix and as a transfer function, in ITU-T H.273
 GIF_HEADER = 13  # bytes
-PIXELS_PER_THREAD, MOST_THREADS = 1280 * 720, 4  # not by the cores, so that neither memory nor bytes depend on them
+PIXELS_PER_THREAD, MOST_THREADS = 1280 * 720, 2  # not by the cores, so that neither memory nor bytes depend on them
 
 os.environ.setdefault("SVT_LOG", "0")  # the AV1 encoder prints past FFmpeg's log
 

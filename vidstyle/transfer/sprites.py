@@ -106,13 +106,13 @@ def _rasterise(
         cos, sin = np.cos(stroke.turn * (2 * np.pi / TURNS)) / zoom, np.sin(stroke.turn * (2 * np.pi / TURNS)) / zoom
         _outline(stroke, shape, cos * size, sin * size, CRISPNESS * min(zoom * stroke.size, 2.0), pool)
         centre_x, centre_y = centres[stroke.cell, 0] + 0.5, centres[stroke.cell, 1] + 0.5
-        light_u, light_v = (cos + sin) * zoom * 0.25, (cos - sin) * zoom * 0.25
+        slant = stroke.width + 1
         accent, gain = accents[stroke.cell], stroke.gain
         for col in range(0, stroke.width, LANES):
             first, end = span(pool, stroke.sprite + col)
             dx = load(RAMP, 0) + (col + stroke.left)
             for row in range(max(first - 2, 1), end + 2):
-                dy = stroke.top + row
+                dy, at = stroke.top + row, stroke.sprite + row * stroke.width + col
                 u, v = dx * cos + dy * sin, dy * cos - dx * sin
                 paint = (
                     sample_lanes(texture, (u + centre_x) * texture_zoom - 0.5, (v + centre_y) * texture_zoom - 0.5)
@@ -126,14 +126,11 @@ def _rasterise(
                     shading = sample_lanes(draft, x, y) - stroke.colour[0]
                     kept = between(3 * shading_limit - abs(shading), 0, shading_limit)
                     relief += max(min(shading, kept), 0 - kept) * wetness
-                if impasto:
+                if impasto and 1 < row < stroke.height - 2:
                     # Thick paint is lit along the side that faces up and left.
-                    inner = sample_lanes(shape, u * size + (REACH + light_u), v * size + (REACH + light_v))
-                    outer = sample_lanes(shape, u * size + (REACH - light_u), v * size + (REACH - light_v))
-                    relief += (inner - outer) * (impasto * gain / 40)
+                    relief += (load(pool, (0, at + slant)) - load(pool, (0, at - slant))) * (impasto * gain / 160)
                 dot_x = between(floor(u + centre_x), 0, tints.shape[1] // 2 - 2)
                 cb, cr = gather_pairs(tints, between(floor(v + centre_y), 0, len(tints) - 1), dot_x * 2)
-                at = stroke.sprite + row * stroke.width + col
                 store(pool, (1, at), relief)
                 tint = cr + (accent[2] - NEUTRAL) if row & 1 else cb + (accent[1] - NEUTRAL)
                 store(pool, (2, at), tint * gain + NEUTRAL)
