@@ -28,8 +28,8 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """Compile a small function that only kernels call."""
-    options = {"fastmath": True, "error_model": "numpy", "forceinline": True, "_nrt": False}
-    return cast(Function, njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **options)(function))
+    private: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return cast(Function, njit(fastmath=True, error_model="numpy", forceinline=True, **private)(function))
 
 
 def spread(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

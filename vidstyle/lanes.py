@@ -39,6 +39,11 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, kind, _FLOATS)
 
 
+def _primitive(definition: Callable[..., Any]) -> Callable[..., Any]:
+    """Numba's `intrinsic`. Kernels call the result without the definition's first argument."""
+    return intrinsic(definition)
+
+
 def _widen(context: Any, builder: Any, value: Any, kind: Any) -> Any:
     if kind == _lanes:
         return value
@@ -59,11 +64,11 @@ def _elementwise(emit: Callable[..., Any], result: Any = _lanes) -> Callable[...
 
 
 def _unary(emit: Callable[..., Any], result: Any = _lanes) -> Any:
-    return intrinsic(lambda _, a: _elementwise(emit, result)(a))
+    return _primitive(lambda _, a: _elementwise(emit, result)(a))
 
 
 def _binary(emit: Callable[..., Any]) -> Any:
-    return intrinsic(lambda _, a, b: _elementwise(emit)(a, b))
+    return _primitive(lambda _, a, b: _elementwise(emit)(a, b))
 
 
 def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
@@ -103,8 +108,8 @@ below = _binary(lambda builder, a, b: builder.uitofp(builder.fcmp_ordered("<", a
 def _address(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
     """Where the run of elements starts. An index is one number or a tuple; negative ones do not wrap."""
     array = context.make_array(kinds[0])(context, builder, values[0])
-    if isinstance(kinds[1], types.BaseTuple):
-        index = zip(cgutils.unpack_tuple(builder, values[1]), kinds[1], strict=True)
+    if isinstance(kinds[1], types.Tuple | types.UniTuple):
+        index = zip(cgutils.unpack_tuple(builder, values[1]), kinds[1].types, strict=True)
     else:
         index = zip([values[1]], [kinds[1]], strict=True)
     indices = [context.cast(builder, value, kind, types.intp) for value, kind in index]
@@ -112,7 +117,7 @@ def _address(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
     return builder.bitcast(pointer, ir.VectorType(context.get_data_type(kinds[0].dtype), LANES).as_pointer())
 
 
-@intrinsic
+@_primitive
 def load(_: Any, array: Any, index: Any) -> Any:
     """Read sixteen elements that follow each other in memory, from a float32 or integer array."""
 
@@ -127,7 +132,7 @@ def load(_: Any, array: Any, index: Any) -> Any:
     return _lanes(array, index), generate
 
 
-@intrinsic
+@_primitive
 def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     """Write sixteen elements. An integer array gets them rounded and saturated."""
 
@@ -142,7 +147,7 @@ def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     return types.none(array, index, lanes), generate
 
 
-@intrinsic
+@_primitive
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Ask for an element's cache line ahead of its use."""
 
@@ -155,7 +160,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     return types.none(array, index), generate
 
 
-@intrinsic
+@_primitive
 def gather_pairs(_: Any, plane: Any, rows: Any, cols: Any) -> Any:
     """The bytes at whole-numbered places and those to their right. Each read is four bytes wide."""
 

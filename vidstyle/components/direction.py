@@ -16,7 +16,7 @@ def structure(plane: NDArray) -> Floats:
 
 def heading(tensor: Floats) -> Floats:
     """The direction of least change, 0 to π from the x axis toward y."""
-    return (np.arctan2(tensor[..., 1], tensor[..., 0]) + np.float32(np.pi)) / 2
+    return np.asarray((np.arctan2(tensor[..., 1], tensor[..., 0]) + np.float32(np.pi)) / 2)
 
 
 def coherence(tensor: Floats) -> Floats:

@@ -83,11 +83,8 @@ def resize(plane: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
     """Resample to (rows, columns). Exact halvings are OpenCV's fast case, so they come first."""
     while plane.shape[0] >= 2 * shape[0] and plane.shape[1] >= 2 * shape[1]:
         rows, cols = plane.shape[0] // 2, plane.shape[1] // 2
-        plane = cv2.resize(
-            plane,
-            (cols, rows),
-            interpolation=cv2.INTER_LINEAR if plane.shape[:2] != (2 * rows, 2 * cols) else cv2.INTER_AREA,
-        )
+        exact = plane.shape[:2] == (2 * rows, 2 * cols)
+        plane = cv2.resize(plane, (cols, rows), interpolation=cv2.INTER_AREA if exact else cv2.INTER_LINEAR)
     return plane if plane.shape[:2] == shape[:2] else cv2.resize(plane, (shape[1], shape[0]))
 
 

@@ -76,7 +76,7 @@ def _components(components: Components, layout: Layout) -> dict[str, Pixels]:
 
 def _flow(flow: Floats) -> Pixels:
     """Hue is direction and saturation is speed."""
-    speed, angle = cv2.cartToPolar(*cv2.split(flow), angleInDegrees=True)
+    speed, angle = cv2.cartToPolar(flow[..., 0], flow[..., 1], angleInDegrees=True)
     colours = np.dstack([angle / 2, 255 * np.sqrt(np.minimum(speed / FULL_SPEED, 1)), np.full_like(speed, 255)])
     return resize(cv2.cvtColor(colours.astype(np.uint8), cv2.COLOR_HSV2RGB), (2 * len(flow), 2 * flow.shape[1]))
 
@@ -84,7 +84,7 @@ def _flow(flow: Floats) -> Pixels:
 def _reuse(source: Frame, layout: Layout, unmatched: Unmatched) -> Pixels:
     picture = resize(to_rgb(source)[..., :3], layout.inner)
     for tiles, colour in (unmatched.redrafted & ~unmatched.repainted, REDRAFTED), (unmatched.repainted, REPAINTED):
-        picture = _tinted(picture, np.kron(tiles, np.ones((TILE, TILE), np.float32))[layout.inside], colour)
+        picture = _tinted(picture, np.kron(tiles, np.ones((TILE, TILE))).astype(np.float32)[layout.inside], colour)
     return picture
 
 
@@ -97,4 +97,4 @@ def _faces(source: Frame, faces: Faces) -> Pixels:
 
 
 def _tinted(picture: Pixels, weight: Floats, colour: tuple[int, int, int]) -> Pixels:
-    return (picture + (np.float32(colour) - picture) * weight[..., None] * 0.45).astype(np.uint8)
+    return (picture + (np.array(colour, np.float32) - picture) * weight[..., None] * 0.45).astype(np.uint8)

@@ -10,7 +10,7 @@ from vidstyle.kernels import kernel
 def nearest(vectors: Floats, codebook: Floats) -> NDArray[np.intp]:
     """The index of each vector's closest codeword, the lowest on a tie. The first four columns are a 2x2 block.
 
-    The transform keeps distances, and puts most of a block's energy in one coefficient, which then rules out most codewords.
+    The transform keeps distances, and puts most of a block's energy in one coefficient, which rules out most words.
     """
     words = _transformed(codebook)
     order = np.argsort(words[:, 0], kind="stable")

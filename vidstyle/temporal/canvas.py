@@ -70,7 +70,7 @@ def _followed(layer: Layer, scene: Scene, motion: Motion, fade: float, tallies: 
 
 
 def _patience(motion: Motion, options: Options) -> float:
-    """Strokes follow the picture on every frame, but unmatched tiles are cheaper analysed a few frames' worth at a time.
+    """Strokes follow the picture on every frame, but unmatched tiles are cheaper analysed every few frames.
 
     Meanwhile a gap shows the picture without texture, which the eye misses unless the camera sweeps in a wide one.
     """

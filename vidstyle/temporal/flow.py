@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import cv2
 import numpy as np
@@ -45,7 +46,7 @@ def estimate(before: Plane, after: Plane, hurried: bool = False) -> Motion | Non
     if np.array_equal(before, after):
         return Motion.none(before.shape)
     dense = _optical_flow(before, after, hurried)
-    then, now = (cv2.GaussianBlur(plane.astype(np.float32), (3, 3), 0.6) for plane in (before, after))
+    then, now = _softened(before), _softened(after)
     followed = _warp(now, dense)
     if _is_cut(then, now, followed):
         return None
@@ -68,6 +69,10 @@ def estimate(before: Plane, after: Plane, hurried: bool = False) -> Motion | Non
     )
 
 
+def _softened(luma: Plane) -> Floats:
+    return np.asarray(cv2.GaussianBlur(luma.astype(np.float32), (3, 3), 0.6))
+
+
 def _optical_flow(before: Plane, after: Plane, hurried: bool) -> Floats:
     height, width = before.shape
     padding = 0, max(0, LEAST_SIDE - height), 0, max(0, LEAST_SIDE - width), cv2.BORDER_REPLICATE
@@ -75,7 +80,8 @@ def _optical_flow(before: Plane, after: Plane, hurried: bool) -> Floats:
     dis.setFinestScale(int(hurried))
     dis.setPatchStride(4 if hurried else 6)
     dis.setGradientDescentIterations(8)
-    flow = dis.calc(cv2.copyMakeBorder(before, *padding), cv2.copyMakeBorder(after, *padding), None)
+    no_guess: Any = None  # OpenCV's stubs leave this case out
+    flow = dis.calc(cv2.copyMakeBorder(before, *padding), cv2.copyMakeBorder(after, *padding), no_guess)
     return np.ascontiguousarray(flow[:height, :width])
 
 
@@ -118,10 +124,8 @@ def _is_cut(then: Floats, now: Floats, followed: Floats) -> bool:
     if cv2.norm(then, now, cv2.NORM_L1) < CUT_CHANGE * then.size:
         return False
     old, new = (plane - cv2.blur(plane, (15, 15)) for plane in (then, followed))
-    # The floor makes two blank frames alike.
-    return float(np.einsum("ij,ij", old, new)) + 2 * old.size < CUT_LIKENESS * (
-        cv2.norm(old) * cv2.norm(new) + 2 * old.size
-    )
+    floor = 2 * old.size  # makes two blank frames alike
+    return float(np.einsum("ij,ij", old, new)) + floor < CUT_LIKENESS * (cv2.norm(old) * cv2.norm(new) + floor)
 
 
 def _error(then: Floats, now: Floats) -> Floats:
@@ -135,4 +139,4 @@ def _warp(plane: Floats, flow: Floats) -> Floats:
 
 @lru_cache(maxsize=4)
 def _places(height: int, width: int) -> Floats:
-    return np.ascontiguousarray(np.dstack(np.mgrid[:height, :width][::-1]), np.float32)
+    return np.ascontiguousarray(np.dstack(np.meshgrid(np.arange(width), np.arange(height))), np.float32)

@@ -6,21 +6,21 @@ from numpy.typing import NDArray
 from vidstyle.components.sheet import MARGIN, TILE, Sheet, Tiles, colour_gap, to_grid
 from vidstyle.frame import Floats, Plane
 from vidstyle.kernels import clamp, helper, kernel, sample
-from vidstyle.transfer.strokes import WITNESSES, Strokes
+from vidstyle.transfer.strokes import WITNESSES, Stroke, Strokes
 
 SSD, WEAR, SLIPPED, COUNT = range(4)
 WITNESS_SPACING = 1.5  # grid pixels
 REPLACED = 30.0  # RMS levels by which the source under a stroke changes when it shows something else
+FADED = 8.0  # the same, when the piece of the draft that a wet stroke holds is out of date
 SLIP, TORN = 0.2, 0.7  # grid pixels by which neighbouring motions differ: through noise alone, and at an outline
 MOST_CALM = 0.45
-FADED = 8.0  # the same, when the piece of the draft that a wet stroke holds is out of date
 MOST_TWIST = 0.6  # radians
 MOST_HIDDEN = 2  # surveys
 CALM, ABRUPT = 4.0, 16.0  # levels: a colour ignores a smaller change, and follows a larger one at once
 
 
 @helper
-def _witness(luma: Plane, stroke: np.void, index: int) -> float:
+def _witness(luma: Plane, stroke: Stroke, index: int) -> float:
     down, across = index // WITNESSES - WITNESSES // 2, index % WITNESSES - WITNESSES // 2
     return sample(luma, to_grid(stroke.x) + across * WITNESS_SPACING, to_grid(stroke.y) + down * WITNESS_SPACING)
 
@@ -36,7 +36,7 @@ def follow(
     fade: float,
     tallies: Floats,
 ) -> None:
-    """Move, fade and recolour strokes in place, and add each one's SSD, wear, slip and a count to its tile in `tallies`.
+    """Move, fade and recolour strokes in place, and add each one's SSD, wear, slip and count to its tile's `tallies`.
 
     `flow` and `occluded` cover the frame on the grid; `luma` is the whole grid.
     """
@@ -53,9 +53,8 @@ def follow(
         stroke.calm += clamp(calm - stroke.calm, -0.4 * fade, fade)
         stroke.x += dx
         stroke.y += dy
-        if stroke.hidden > MOST_HIDDEN or not (
-            0 <= stroke.x < sheet.shape[2] - 1 and 0 <= stroke.y < sheet.shape[1] - 1
-        ):
+        on_sheet = 0 <= stroke.x < sheet.shape[2] - 1 and 0 <= stroke.y < sheet.shape[1] - 1
+        if stroke.hidden > MOST_HIDDEN or not on_sheet:
             stroke.opacity, stroke.leaving = 0, True
             continue
 
@@ -97,10 +96,8 @@ def redraft(strokes: Strokes, tiles: Tiles, draft: Floats, sheet: Sheet, luma: P
     """Tie strokes to the draft as it is now: `new` ones at once, and old ones in `tiles` as their colour follows."""
     for index in range(len(strokes)):
         stroke = strokes[index]
-        col, row = (
-            int(clamp(stroke.x + 0.5, 0.0, sheet.shape[2] - 1.0)),
-            int(clamp(stroke.y + 0.5, 0.0, sheet.shape[1] - 1.0)),
-        )
+        col = int(clamp(stroke.x + 0.5, 0.0, sheet.shape[2] - 1.0))
+        row = int(clamp(stroke.y + 0.5, 0.0, sheet.shape[1] - 1.0))
         if new or tiles[row // TILE, col // TILE]:
             for channel in range(3):
                 stroke.offset[channel] = draft[channel, row, col] - sample(sheet[channel], stroke.x, stroke.y)

@@ -71,7 +71,8 @@ def repaint(
         change = transfer_edge(source, tiles, runs, analysis.edgework, analysis.recipe, rng)
     if analysis.washes is not None:
         change += wet(source.draft[0], analysis.washes, scene.origin, analysis.medium)
-    draft, edges = cv2.convertScaleAbs(source.draft[0]), cv2.add(change, NEUTRAL, dtype=cv2.CV_8U)
+    draft = np.asarray(cv2.convertScaleAbs(source.draft[0]), np.uint8)
+    edges = np.asarray(cv2.add(change, NEUTRAL, dtype=cv2.CV_8U), np.uint8)
     watch.lap("edge")
 
     def drafted(layer: Layer) -> Strokes:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 import cv2
+import numpy as np
 
 from vidstyle.frame import Frame
 from vidstyle.options import Options
@@ -42,7 +43,8 @@ def finish(state: State | None, scene: Scene, canvas: Canvas | None, style: Styl
     painting, reused = None, 0.0
     if canvas is None:
         luma = style.twin(options.preset).restyle(subject.y)
-        painted = replace(subject, y=cv2.addWeighted(luma, options.strength, subject.y, 1 - options.strength, 0))
+        mixed = cv2.addWeighted(luma, options.strength, subject.y, 1 - options.strength, 0)
+        painted = replace(subject, y=np.asarray(mixed))
     else:
         reused = 1 - (canvas.unmatched.redrafted[1:-1, 1:-1].mean() if canvas.unmatched else 0)
         last, layers = shot.painting if shot else None, (canvas.broad, canvas.fine)

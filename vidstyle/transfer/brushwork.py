@@ -40,7 +40,7 @@ class Brushwork:
         rows, cols = np.mgrid[BORDER : shape[0] - BORDER : SPACING, BORDER : shape[1] - BORDER : SPACING].reshape(2, -1)
 
         def per_patch(plane: Floats) -> Floats:
-            return np.asarray(cv2.blur(resize(plane, shape), (SIZE, SIZE)))[rows, cols]
+            return np.asarray(cv2.blur(resize(plane, shape), (SIZE, SIZE))[rows, cols])
 
         quality = per_patch(np.abs(median - template.paint[0]))  # eq. 8
         energy = np.sqrt(per_patch(median * median))
@@ -79,9 +79,8 @@ def _only_brushwork(template: Template, rows: NDArray[np.intp], cols: NDArray[np
     shape = template.tensor.shape[:2]
     window = np.ones((SIZE + 5, SIZE + 5), np.uint8)
     outline = sum(cv2.morphologyEx(resize(plane, shape), cv2.MORPH_GRADIENT, window) for plane in template.draft)
-    energy = sum(
-        weight * resize(blur(plane, 1.5) ** 2, shape) for weight, plane in zip((1, 3, 3), template.paint, strict=True)
-    )
+    luma, cb, cr = (resize(blur(plane, 1.5) ** 2, shape) for plane in template.paint)
+    energy = luma + 3 * cb + 3 * cr
     typical = cv2.blur(np.sqrt(energy), (SIZE * 2, SIZE * 2)) + 0.5
     speck = np.sqrt(cv2.dilate(energy, window)) / typical
     suspicion = np.maximum(ranks((outline / typical)[rows, cols]), ranks(speck[rows, cols]))
@@ -96,7 +95,7 @@ def _rare_colour(template: Template) -> Plane:
     cb, cr = (resize(plane, template.tensor.shape[:2]) for plane in template.picture[1:])
     counts = blur(cv2.calcHist([cb, cr], [0, 1], None, [256, 256], [0, 256, 0, 256]), 3)
     common = counts[cb, cr]
-    return cv2.medianBlur((common < RARE * np.median(common)).astype(np.uint8), 3)
+    return np.asarray(cv2.medianBlur((common < RARE * np.median(common)).astype(np.uint8), 3))
 
 
 def turned(plane: Floats, centres: Floats, turns: NDArray[np.intp]) -> Floats:
@@ -105,7 +104,7 @@ def turned(plane: Floats, centres: Floats, turns: NDArray[np.intp]) -> Floats:
     angles = ANGLES[turns % TURNS, None].astype(np.float32)
     cos, sin = np.cos(angles), np.sin(angles)
     x, y = centres[:, :1] + cos * across + sin * down, centres[:, 1:] - sin * across + cos * down
-    return np.asarray(cv2.remap(plane, x, y, cv2.INTER_LINEAR)).reshape(-1, SIZE, SIZE)
+    return np.asarray(cv2.remap(plane, x, y, cv2.INTER_LINEAR).reshape(-1, SIZE, SIZE))
 
 
 def nearest_turn(angles: Floats) -> NDArray[np.intp]:

@@ -61,7 +61,7 @@ class Cells:
 
         shapes, extents = np.zeros((len(seeds), SIDE, SIDE), np.uint8), np.zeros((len(seeds), TURNS), np.float32)
         _cut_out(labels, seeds, shapes)
-        shapes = cv2.GaussianBlur(shapes.reshape(-1, SIDE), (7, 7), 1.7).reshape(shapes.shape)
+        shapes = np.asarray(cv2.GaussianBlur(shapes.reshape(-1, SIDE), (7, 7), 1.7), np.uint8).reshape(shapes.shape)
         _measure(shapes, np.stack([np.cos(ANGLES), np.sin(ANGLES)]).astype(np.float32), extents)
         rows, cols = (seeds // 4).T[::-1]
         radius = np.sqrt(sums[:, 0] / np.pi / stretch[rows, cols])
@@ -143,8 +143,7 @@ def _measure(shapes: Plane, directions: Floats, extents: Floats) -> None:
         for row in range(SIDE):
             for col in range(SIDE):
                 if shapes[cell, row, col] > FAINT:
+                    dx, dy = col - REACH, row - REACH
                     for turn in range(0, TURNS, LANES):
-                        reach = load(directions, (0, turn)) * (col - REACH) + load(directions, (1, turn)) * (
-                            row - REACH
-                        )
+                        reach = load(directions, (0, turn)) * dx + load(directions, (1, turn)) * dy
                         store(extents, (cell, turn), max(load(extents, (cell, turn)), reach))

@@ -10,7 +10,7 @@ from vidstyle.lanes import RAMP, Lanes, below, load, splat, store, total
 from vidstyle.transfer.analysis import Analysis
 from vidstyle.transfer.cells import TURNS
 from vidstyle.transfer.sprites import SHADING_LIMIT
-from vidstyle.transfer.strokes import Strokes, new_strokes
+from vidstyle.transfer.strokes import Stroke, Strokes, new_strokes
 
 # For each brush: its half-width in dots, the spacing of the places tried, and the error in levels that calls for it.
 BRUSHES = ((4.0, 4, 16.0), (1.9, 2, 25.0))
@@ -79,7 +79,7 @@ def _footprint(dy: int, angle: tuple[float, float], length: float, width: float)
 
 
 @kernel
-def _lay_if_better(stroke: np.void, radii: Floats, headings: Floats, bar: float, draft: Floats, errors: Floats) -> bool:
+def _lay_if_better(stroke: Stroke, radii: Floats, headings: Floats, bar: float, draft: Floats, errors: Floats) -> bool:
     """Count the stroke into `errors` if it lowers them by `bar` a pixel."""
     x, y = int(stroke.x + 0.5), int(stroke.y + 0.5)
     turn = headings[stroke.cell] + stroke.turn * (2 * np.pi / TURNS)
@@ -115,7 +115,7 @@ def _review(fine: Strokes, radii: Floats, headings: Floats, tiles: Tiles, draft:
 
 
 @kernel
-def _try(strokes: Strokes, bars: Floats, radii: Floats, headings: Floats, draft: Floats, errors: Floats) -> int:
+def _try(strokes: Strokes, bars: NDArray, radii: Floats, headings: Floats, draft: Floats, errors: Floats) -> int:
     """Turn and colour each stroke to suit the draft, and move those that help to the front."""
     count = 0
     for index in range(len(strokes)):

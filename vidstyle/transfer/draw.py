@@ -8,7 +8,7 @@ from vidstyle.frame import NEUTRAL, Floats
 from vidstyle.kernels import helper, kernel
 from vidstyle.lanes import LANES, Lanes, between, load, prefetch, splat, store
 from vidstyle.transfer.layer import Pixels, span
-from vidstyle.transfer.strokes import Strokes
+from vidstyle.transfer.strokes import Stroke, Strokes
 
 PAD = 2 * LANES  # spare columns on each side of a row
 CANVAS_Y, CANVAS_CB, CANVAS_CR, CANVAS_RELIEF, CANVAS_BARE = range(5)
@@ -16,11 +16,11 @@ CACHE_LINE = 64
 
 
 @helper
-def corner(stroke: np.void, scale_x: float, scale_y: float) -> tuple[float, float]:
+def corner(stroke: Stroke, scale_x: float, scale_y: float) -> tuple[float, float]:
     """Where the stroke's sprite starts in a padded frame."""
-    return (stroke.x - MARGIN + 0.5) * scale_x - 0.5 + stroke.left + PAD, (
-        stroke.y - MARGIN + 0.5
-    ) * scale_y - 0.5 + stroke.top
+    x = (stroke.x - MARGIN + 0.5) * scale_x - 0.5 + stroke.left + PAD
+    y = (stroke.y - MARGIN + 0.5) * scale_y - 0.5 + stroke.top
+    return x, y
 
 
 @helper

@@ -52,9 +52,9 @@ def set_span(pixels: Pixels, strip: int, first: int, end: int) -> None:
 
 @helper
 def span(pixels: Pixels, strip: int) -> tuple[int, int]:
-    return np.int64(pixels[2, strip]) << 8 | pixels[2, strip + 1], np.int64(pixels[2, strip + 2]) << 8 | pixels[
-        2, strip + 3
-    ]
+    first = np.int64(pixels[2, strip]) << 8 | pixels[2, strip + 1]
+    end = np.int64(pixels[2, strip + 2]) << 8 | pixels[2, strip + 3]
+    return first, end
 
 
 @kernel

@@ -50,11 +50,11 @@ class Palette:
         pigments = colours[np.random.default_rng(0).permutation(len(colours))[:PIGMENTS]]
         steps = (np.arange(16, dtype=np.float32) + 0.5) * 16
         grid = np.stack(np.meshgrid(steps, steps, steps, indexing="ij"), axis=-1)
-        gaps = np.square((grid[..., None, :] - pigments) * np.float32([0.5, CHROMA_WEIGHT, CHROMA_WEIGHT])).sum(axis=-1)
+        axes = np.array([0.5, CHROMA_WEIGHT, CHROMA_WEIGHT], np.float32)
+        gaps = np.square((grid[..., None, :] - pigments) * axes).sum(axis=-1)
         weights = 1 / (gaps + 150) ** 3
-        pull = (
-            np.einsum("...k,kc->...c", weights / weights.sum(axis=-1, keepdims=True), pigments[:, 1:]) - grid[..., 1:]
-        )
+        weights /= weights.sum(axis=-1, keepdims=True)
+        pull = np.einsum("...k,kc->...c", weights, pigments[:, 1:]) - grid[..., 1:]
         size = 256 // CELL
         pull = np.stack([cv2.resize(plane, (size, size)) for plane in pull])
         pull = cv2.resize(pull.reshape(16, -1), (size * size * 2, size)).reshape(size, size, size, 2)
@@ -70,7 +70,7 @@ def recolour(frame: Frame, tones: Tones, palette: Palette, amount: float) -> Fra
     shift = palette.tones.hue - tones.hue * saturation
     _move_chroma(luma, frame.cb.copy(), frame.cr.copy(), saturation, shift, palette.pull, amount, cb, cr)
     eased = np.rint(np.arange(256) * (1 - amount) + curve * amount).astype(np.uint8)
-    return replace(frame, y=cv2.LUT(frame.y, eased), cb=cb, cr=cr)
+    return replace(frame, y=np.asarray(cv2.LUT(frame.y, eased)), cb=cb, cr=cr)
 
 
 def _colours(frame: Frame) -> Floats:

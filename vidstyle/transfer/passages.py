@@ -33,7 +33,7 @@ class Passages:
     def of(cls, luma: Plane, tiles: Tiles, medium: Medium, rng: np.random.Generator) -> "Passages":
         """`luma` is on the grid."""
         tensor = _forms(luma, tiles.shape)[tiles]
-        contrast = cv2.absdiff(luma, cv2.blur(luma, (5, 5)))
+        contrast = np.asarray(cv2.absdiff(luma, cv2.blur(luma, (5, 5))), np.uint8)
         tone = (resize(luma, tiles.shape)[tiles] - np.float32(BLACK)) / (WHITE - BLACK)
         busyness = 0.3 - 0.15 * medium.mottle + 0.6 * _crowding(contrast, tiles, rng)
         traits = np.stack([tone, busyness, coherence(tensor) + 0.2], axis=1) * TRAIT_WEIGHTS

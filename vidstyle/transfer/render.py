@@ -1,6 +1,7 @@
 """Draw the strokes over the frame, a band of rows at a time so that the canvas stays in cache."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -52,8 +53,7 @@ def render(
     """`luma` and `sheet` are the picture, which shows as the ground wherever no stroke belongs."""
     medium, carried = analysis.medium, analysis.recipe.carried
     ground = _enlarged(sheet, layout)
-    shown, slack = ground[0, :, PAD : PAD + layout.width], round(CRISP * strength)
-    cv2.min(cv2.max(shown, cv2.subtract(luma, slack)), cv2.add(luma, slack), shown)
+    _keep_crisp(ground[0, :, PAD : PAD + layout.width], luma, round(CRISP * strength))
     contours = _enlarged(_contours(sheet[0]), layout) if medium.line else ground[:0]
     boundary = BOUNDARY * strength if carried else 1e4
     amounts = medium.line * strength, medium.bleach, min(0.9 * medium.amplitude, MOST_HEADROOM) * strength * carried
@@ -88,6 +88,11 @@ def _enlarged(small: Sheet, layout: Layout) -> Planes:
         cv2.resize(plane[layout.inside], (layout.width, layout.height), target[:, PAD:end])
     large[:, :, :PAD], large[:, :, end:] = large[:, :, PAD, None], large[:, :, end - 1, None]
     return large
+
+
+def _keep_crisp(ground: Plane, luma: Plane, slack: Any) -> None:
+    """Bring `ground` to within `slack` levels of `luma`, in place."""
+    cv2.min(cv2.max(ground, cv2.subtract(luma, slack)), cv2.add(luma, slack), ground)
 
 
 def _contours(luma: Plane) -> Sheet:

@@ -10,7 +10,7 @@ from vidstyle.lanes import LANES, RAMP, between, floor, gather_pairs, load, samp
 from vidstyle.transfer.analysis import Analysis
 from vidstyle.transfer.cells import FAINT, OUTLINE, REACH, TURNS
 from vidstyle.transfer.layer import Layer, Pixels, Pool, make_room, set_span, span
-from vidstyle.transfer.strokes import UNDRAWN, Strokes, only
+from vidstyle.transfer.strokes import UNDRAWN, Stroke, Strokes, only
 
 MOST_LEAN = 16  # frame pixels; rows are padded by as much
 WANDER, IMPASTO = 0.4, 0.25
@@ -42,12 +42,8 @@ def rasterise(strokes: Strokes, pool: Pool, draft: Plane, edges: Plane, analysis
     scales = layout.zoom, texture.shape[1] / cells.labels.shape[1], *layout.scale
     handling = medium.wetness, 255.0, 0.0, 0.0
     if analysis.recipe.carried:
-        handling = (
-            medium.wetness,
-            SHADING_LIMIT,
-            WANDER / medium.amplitude,
-            IMPASTO * (1 - medium.wetness) * medium.amplitude,
-        )
+        impasto = IMPASTO * (1 - medium.wetness) * medium.amplitude
+        handling = medium.wetness, SHADING_LIMIT, WANDER / medium.amplitude, impasto
     born = only(strokes, undrawn)
     spread(
         lambda first: _rasterise(
@@ -71,9 +67,8 @@ def rasterise(strokes: Strokes, pool: Pool, draft: Plane, edges: Plane, analysis
 def _density(luma: Floats, wetness: float) -> Floats:
     """How strongly marks show on a tone: less where paint lies dark, or where the paper is bare."""
     levels = 20, 100, 170, 225
-    return np.interp(luma, levels, np.array([0.8, 1, 1, 0.9]) - wetness * np.array([0.15, 0, 0, 0.05])).astype(
-        np.float32
-    )
+    densities = np.array([0.8, 1, 1, 0.9]) - wetness * np.array([0.15, 0, 0, 0.05])
+    return np.interp(luma, levels, densities).astype(np.float32)
 
 
 def _lean(strokes: Strokes, wetness: float) -> Floats:
@@ -137,7 +132,7 @@ def _rasterise(
 
 
 @helper
-def _outline(stroke: np.void, shape: Plane, cos: float, sin: float, crispness: float, pool: Pixels) -> None:
+def _outline(stroke: Stroke, shape: Plane, cos: float, sin: float, crispness: float, pool: Pixels) -> None:
     """Write a sprite's coverage, and which rows of each strip have any."""
     for row in range(2, stroke.height - 2):
         dy = stroke.top + row
@@ -149,7 +144,7 @@ def _outline(stroke: np.void, shape: Plane, cos: float, sin: float, crispness: f
             coverage = min((level - OUTLINE) * crispness + NEUTRAL, (level - FAINT) * 8)
             store(pool, (0, stroke.sprite + row * stroke.width + col), coverage * inside)
     for col in range(0, stroke.width, LANES):
-        first, end = np.int64(stroke.height), np.int64(0)
+        first, end = stroke.height, 0
         for row in range(2, stroke.height - 2):
             at = stroke.sprite + row * stroke.width + col
             # Shifting a sprite draws on the columns beside a strip too.

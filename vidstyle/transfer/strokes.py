@@ -1,11 +1,14 @@
 """The strokes on the canvas: where each one is, which cell of the template it is, and its colour."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vidstyle.components.sheet import TILE, Tiles
 
-Strokes = NDArray[np.void]  # of STROKE, in the order they are drawn
+Stroke = Any  # one record of STROKE; kernels reach its fields as attributes
+Strokes = NDArray[Stroke]  # in the order they are drawn
 UNDRAWN = -1  # in place of a sprite
 WITNESSES = 3  # a stroke remembers this many squared samples of the source around it
 

@@ -19,9 +19,8 @@ def glaze(medium: Medium) -> Floats:
     frequency = np.hypot(rows, 1.7 * cols).astype(np.float32)  # a brush sweeps sideways
     layers = np.zeros(SHAPE, np.float32)
     for index, size in enumerate(SIZES):
-        spectrum = (
-            np.exp(2j * np.pi * rng.random(frequency.shape, np.float32)) / (1 + (frequency * size * 4) ** 2) ** 1.1
-        )
+        phases = np.exp(2j * np.pi * rng.random(frequency.shape, np.float32))
+        spectrum = phases / (1 + (frequency * size * 4) ** 2) ** 1.1
         field = np.fft.irfft2(spectrum, SHAPE)
         height = field / field.std() - 0.45 * index
         # Pigment pools toward the edge, and thins toward the middle.
