@@ -6,6 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
+from vidstyle.errors import VidstyleError
+from vidstyle.faces import model
 from vidstyle.jobs.batch import paint_folder
 from vidstyle.jobs.explain import check_folder
 from vidstyle.jobs.preview import run_preview
@@ -65,7 +67,7 @@ def preview(
 
     `template` may also be a folder of paintings. Call this on the main thread.
     """
-    options = replace(options, **changes)
+    options = replace(replace(options, **changes), fast=True)
     inputs = _checked_inputs(source, target, template, options)
     return _concluded(run_preview(source, None if target is None else Path(target), template, options, inputs), options)
 
@@ -81,11 +83,20 @@ def stylize(
 ) -> Iterator[Pixels]:
     """Paint arrays as the frames of one video, yielding each before the next is read."""
     options = replace(options, **changes)
+    _check_settings(options)
     return paint_arrays(frames, as_style(template, options), options, Report())
+
+
+def _check_settings(options: Options) -> None:
+    if options.pair is not None and not options.fast:
+        raise VidstyleError("--pair is used only by the fast mode; add --fast")
+    if options.keep_faces and options.strength and options.cluster in (None, "local"):
+        model.check()
 
 
 def _checked_inputs(source: Source, target: FileName | None, template: Template, options: Options) -> list[Path]:
     """The files that a job reads, once it is sure that its side products will not harm them."""
+    _check_settings(options)
     read = (source, template, options.mask, options.pair)
     inputs = [Path(name) for name in read if isinstance(name, str | PathLike)]
     if options.report is not None:

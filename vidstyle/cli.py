@@ -2,14 +2,13 @@
 
 import argparse
 import logging
-import os
-import signal
 import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import vidstyle
 from vidstyle.errors import VidstyleError
+from vidstyle.jobs import process
 from vidstyle.options import PRESETS, TEMPLATES, Options
 
 EXAMPLES = """examples:
@@ -105,18 +104,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     live = settings.pop("preview", False)
     log = logging.getLogger("vidstyle")
     log.handlers, log.propagate = [_Notices(logging.ERROR if "quiet" in settings else logging.NOTSET)], False
-    # The job's own threads fill the cores; these libraries' pools would only spin against them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", str(max(1, (os.cpu_count() or 1) // 2)))
-    if sys.platform == "linux" and not live and os.sched_getscheduler(0) == os.SCHED_OTHER:
-        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # stages then stop interrupting each other
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
+    process.tune_threads(live)
+    process.keep_stderr()
     try:
-        options = Options(**settings)
-        if live:
-            vidstyle.preview(template, source, target, options)
-        else:
-            vidstyle.stylize_video(source, target, template, options)
+        with process.interruptible():
+            options = Options(**settings)
+            if live:
+                vidstyle.preview(template, source, target, options)
+            else:
+                vidstyle.stylize_video(source, target, template, options)
     except (VidstyleError, OSError) as error:
         _say(str(error))
         return 1
@@ -125,7 +121,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         _say("interrupted")
-        return 130
+        process.leave(130)
     return 0
 
 

@@ -13,7 +13,6 @@ from time import perf_counter
 from tqdm import tqdm
 
 from vidstyle.errors import VidstyleError
-from vidstyle.faces import model
 from vidstyle.jobs.cluster import Cluster, open_cluster
 from vidstyle.jobs.folder import pictures_to_paint
 from vidstyle.jobs.kit import Kit
@@ -63,8 +62,6 @@ def _open_workers(style: Style, options: Options) -> Iterator[Cluster]:
         with open_cluster(options) as cluster:
             yield cluster
         return
-    if options.keep_faces:
-        model.check()
     announce_compiling(options)
     warm_up(style, options)
     slots = options.jobs or os.cpu_count() or 1

@@ -3,20 +3,15 @@
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
 from typing import Any
-from uuid import uuid4
 
 from vidstyle.jobs.mask import open_mask
 from vidstyle.jobs.report import Report
 from vidstyle.jobs.still import paint_packed
-from vidstyle.jobs.template import Style, warm_up
+from vidstyle.jobs.template import Style, unpickled
 from vidstyle.media.names import files_named
 from vidstyle.media.stills import Packed
 from vidstyle.options import Options
-
-_analysing = Lock()
-_latest: dict[str, Style] = {}  # a worker process keeps the style of its latest batch
 
 
 class Kit:
@@ -24,7 +19,7 @@ class Kit:
 
     def __init__(self, style: Style, options: Options) -> None:
         self._style: Style | None = style
-        self._originals, self._batch = style.originals, uuid4().hex
+        self._pictures = style.pickled()
         self._options = replace(options, mask=None, pair=None, report=None)
         self._mask: tuple[str, bytes] | None = None
         if options.mask is not None:
@@ -38,18 +33,10 @@ class Kit:
     def paint(self, picture: Packed) -> tuple[bytes, dict[str, float]]:
         """The painting, in the picture's own format, and the time per stage."""
         report, options = Report(), self._options
+        style = self._style or unpickled(self._pictures)
         with TemporaryDirectory(prefix="vidstyle-") as folder:
             if self._mask is not None:
                 name, data = self._mask
                 Path(folder, name).write_bytes(data)
                 options = replace(options, mask=Path(folder, name))
-            return paint_packed(picture, picture.path, self._style or self._analysed(), options, report), report.seconds
-
-    def _analysed(self) -> Style:
-        with _analysing:
-            if self._batch not in _latest:
-                style = Style(*self._originals)
-                warm_up(style, self._options)
-                _latest.clear()
-                _latest[self._batch] = style
-            return _latest[self._batch]
+            return paint_packed(picture, picture.path, style, options, report), report.seconds

@@ -25,7 +25,7 @@ class Look:
     """A template is analysed in the background, while the picture goes on in the last one."""
 
     def __init__(self, template: Template, options: Options, background: Executor) -> None:
-        self.options = replace(options, fast=True)
+        self.options = options
         self.style: Style | None = None
         self.templates = _choices(template, options)
         self._background = background

@@ -1,4 +1,4 @@
-"""Decoding ahead of the painting and encoding behind it, each on one thread with a short queue."""
+"""The stages of a job, each on one thread with a short queue."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -43,8 +43,8 @@ class Worker:
         while self._queue:
             self._queue.popleft().result()
 
-    def stop(self) -> None:
-        self._thread.shutdown(cancel_futures=True)
+    def stop(self, wait: bool) -> None:
+        self._thread.shutdown(wait, cancel_futures=True)
 
     def _submit(self, function: Callable[..., Any], *arguments: Any) -> None:
         def timed() -> Any:
@@ -58,10 +58,16 @@ class Worker:
 
 
 @contextmanager
-def worker(stage: str | None, report: Report) -> Iterator[Worker]:
-    """A worker that has stopped by the end of the block, so that its file can be closed safely."""
-    started = Worker(stage, report)
+def worker(stage: str | None, report: Report, has_file: bool = True) -> Iterator[Worker]:
+    """A worker that has stopped by the end of the block, so that its file can be closed safely.
+
+    Ctrl-C does not wait for one without a file, which may be in the middle of compiling.
+    """
+    started, wait = Worker(stage, report), True
     try:
         yield started
+    except KeyboardInterrupt:
+        wait = has_file
+        raise
     finally:
-        started.stop()
+        started.stop(wait)

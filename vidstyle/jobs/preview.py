@@ -9,7 +9,6 @@ from pathlib import Path
 from time import sleep
 
 from vidstyle.errors import VidstyleError
-from vidstyle.faces import model
 from vidstyle.faces.detect import detector
 from vidstyle.frame import Frame
 from vidstyle.jobs.feed import Feed
@@ -45,8 +44,6 @@ def run_preview(
         options.refuse(["start"], "does not apply to a camera")
     if target is None:
         options.refuse(("codec", "crf"), "is for a recording, and there is no OUTPUT")
-    if options.keep_faces:
-        model.check()  # now, since the first pictures will not wait for it
     start, end = options.span
     request = Request(start=start, end=end, size=options.size, rate=options.rate)
     report = PreviewReport()
@@ -75,7 +72,7 @@ class Viewer:
         self, window: Window, look: Look, mask: Mask | None, background: Executor, report: PreviewReport
     ) -> None:
         self._window, self._look, self._mask, self._report = window, look, mask, report
-        self._faces = background.submit(detector) if look.options.keep_faces else None
+        self._faces = background.submit(detector) if look.options.keep_faces and look.options.strength else None
         self._state: State | None = None
         self._painted_with: tuple[Style, Options] | None = None
         self._shown: Frame | None = None

@@ -12,10 +12,10 @@ from vidstyle.temporal.step import State
 @dataclass(slots=True)
 class Report:
     frames: int = 0
-    reused: float = 0.0  # share of patches, averaged over the frames
+    reused: float = 0.0  # share of tiles, averaged over the frames
     cuts: int = 0
     cut_times: list[float] = field(default_factory=list)
-    seconds: dict[str, float] = field(default_factory=dict)  # per stage; decode and encode overlap the others
+    seconds: dict[str, float] = field(default_factory=dict)  # per stage; a video's stages overlap
     damage: str | None = None  # what was lost of the input
 
     def add(self, state: State) -> None:

@@ -16,7 +16,7 @@ from vidstyle.media.encoding import Encoding
 from vidstyle.media.stored import StoredClip
 from vidstyle.options import Options
 
-CHUNK_PIXELS = 240 * 1280 * 720  # about 8 s of work on two cores
+CHUNK_PIXELS = 240 * 1280 * 720  # a stop repeats only seconds of work
 SHORTEST, LONGEST = 40, 480  # frames
 PAPER_COST = 4  # that preset's frames, in ordinary ones
 UNBROKEN = 2**31  # frames

@@ -1,7 +1,6 @@
 """Painting a video's chunks on a cluster, and saving them in order."""
 
 import logging
-import pickle
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
@@ -29,7 +28,7 @@ def spread(
     cluster: Cluster,
 ) -> Iterator[Result]:
     """Yield each stretch's chunk. Only so much of the input is read ahead as keeps the workers busy."""
-    pickled, said = pickle.dumps(style.originals), set[str]()
+    pickled, said = style.pickled(), set[str]()
     pending: deque[tuple[Future[Result], Seal]] = deque()
 
     def next_result() -> Result:

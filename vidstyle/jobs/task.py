@@ -1,13 +1,11 @@
 """One chunk's work, as a cluster's worker does it: from compressed input to compressed output, with no shared disk."""
 
 import logging
-import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
 from itertools import islice
 from logging.handlers import BufferingHandler
 
@@ -22,7 +20,7 @@ from vidstyle.jobs.paint import paint
 from vidstyle.jobs.report import Report
 from vidstyle.jobs.resume import Opening
 from vidstyle.jobs.rolling import ChunkEncoder, with_facts
-from vidstyle.jobs.template import Style
+from vidstyle.jobs.template import unpickled
 from vidstyle.media.coded import Coded
 from vidstyle.media.encoding import Encoding
 from vidstyle.media.stored import Piece
@@ -34,7 +32,7 @@ class Task:
     piece: Piece
     frames: int  # in the piece
     mask: MaskPiece | None
-    style: bytes  # its pictures, pickled, so that a worker can tell that it has analysed this one already
+    style: bytes  # from `Style.pickled`
     encoding: Encoding
     opening: Opening
     end: Fraction
@@ -62,7 +60,7 @@ def paint_chunk(task: Task) -> Result:
 
 def _painted(frames: Iterator[Frame], task: Task, report: Report) -> Iterator[Frame]:
     """The last frames fade into a fresh painting of them, which the next chunk's worker repeats and continues."""
-    style, options = _unpickled(task.style), task.encoding.options
+    style, options = unpickled(task.style), task.encoding.options
     closing: list[Frame] = []
 
     def remembered() -> Iterator[Frame]:
@@ -77,11 +75,6 @@ def _painted(frames: Iterator[Frame], task: Task, report: Report) -> Iterator[Fr
         mask = task.mask.open() if task.mask else None
         fresh = paint(closing, style, replace(options, explain=None), Report(), mask)
         yield from fade(iter(ending), fresh, options.stroke_size)
-
-
-@lru_cache(maxsize=1)
-def _unpickled(style: bytes) -> Style:
-    return Style(*pickle.loads(style))
 
 
 @contextmanager

@@ -1,8 +1,11 @@
 """From whatever names a painting to a style."""
 
+import pickle
 from dataclasses import replace
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 
@@ -15,6 +18,8 @@ from vidstyle.temporal.step import step
 from vidstyle.transfer import style
 
 Picture = FileName | Pixels | Packed
+
+_unpickling = Lock()
 
 
 class Style(style.Style):
@@ -30,6 +35,10 @@ class Style(style.Style):
         self.originals = painting, twin  # all that another machine needs to make the same style
         super().__init__(_load(painting), None if twin is None else _load(twin))
 
+    def pickled(self) -> bytes:
+        """The pictures without their analysis, for a worker."""
+        return pickle.dumps(self.originals)
+
 
 Template = Style | FileName | Pixels
 
@@ -40,6 +49,17 @@ def as_style(template: Template, options: Options) -> Style:
     if options.pair is not None:
         raise VidstyleError("a Style is already analysed: give the pair when making it, Style(template, pair)")
     return template
+
+
+def unpickled(pictures: bytes) -> Style:
+    """A worker keeps its latest style, so that it analyses a job's template once."""
+    with _unpickling:
+        return _latest(pictures)
+
+
+@lru_cache(maxsize=1)
+def _latest(pictures: bytes) -> Style:
+    return Style(*pickle.loads(pictures))
 
 
 def warm_up(style: Style, options: Options) -> None:

@@ -128,7 +128,7 @@ class Job:
         ):
 
             def ahead(stage: Iterator[Any]) -> Iterator[Any]:
-                return stages.enter_context(worker(None, report)).ahead(stage)
+                return stages.enter_context(worker(None, report, has_file=False)).ahead(stage)
 
             share_cores()
             stages.callback(share_cores, False)
