@@ -7,12 +7,12 @@ from functools import cache
 from pathlib import Path
 from unittest.mock import Mock
 
-import av
 import cv2
 import numpy as np
 import pytest
 from skimage import data
 
+from vidstyle import Options, Style
 from vidstyle.faces import detect
 from vidstyle.faces.blend import weight_map
 from vidstyle.faces.cascade import Cascade
@@ -20,6 +20,9 @@ from vidstyle.faces.face import FADE_OUT, HOLD
 from vidstyle.faces.networks import Networks
 from vidstyle.faces.track import FRAMES_PER_CHECK, track
 from vidstyle.frame import Frame
+from vidstyle.media.clip import Request
+from vidstyle.media.sources import open_clip
+from vidstyle.temporal.scene import observe
 
 SHARED = Path(__file__).parents[2] / "shared"
 SHAPE = (360, 640)
@@ -197,23 +200,16 @@ def test_the_work_is_rationed_whatever_the_frame_size(detector, zoom):
     assert detector.detect.call_count <= 16 and detector.align.call_count == 6
 
 
-def follow(clip, cuts=()):
+def follow(clip):
     """Yield the centre and the peak weight of the faces in each frame of a real clip."""
     path = SHARED / "media" / "clips" / clip
     if not path.exists():
         pytest.skip("needs the real clips")
-    optical_flow, faces, last = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_FAST), None, None
-    with av.open(path) as video:
-        tick = 1 / float(video.streams.video[0].average_rate)
-        for index, decoded in enumerate(video.decode(video=0)):
-            frame = Frame(*decoded.to_ndarray(format="yuv444p"))
-            small = cv2.resize(frame.y, (320, 320 * decoded.height // decoded.width), interpolation=cv2.INTER_AREA)
-            if last is None or index in cuts:
-                faces = track(None, frame, None, tick)
-            else:
-                faces = track(faces, frame, optical_flow.calc(small, last, None), tick)
-            last = small
-            yield [(*centre(region), region.weight.max()) for region in faces.regions]
+    seen, style = None, Style("oil")
+    with open_clip(path, Request()) as video:
+        for frame in video.frames():
+            seen = observe(seen, frame, style, Options())
+            yield [(*centre(region), region.weight.max()) for region in seen.faces.regions]
 
 
 # Model-labelled from contact sheets: the frames in which the main face shows, and a box that its centre stays in.
@@ -228,13 +224,12 @@ SHOWN = {
         range(147, 157): (460, 100, 570, 180),
     },
 }
-CUTS = {"tos_cuts_face_audio.mp4": (5, 36, 48, 86, 147)}
 
 
 @pytest.mark.parametrize("detector", ["model"], indirect=True)
 @pytest.mark.parametrize("clip", SHOWN)
 def test_real_faces_are_kept(detector, clip):
-    found = list(follow(clip, CUTS.get(clip, ())))
+    found = list(follow(clip))
     kept = Counter(
         any(left < x < right and top < y < bottom and weight > 0.95 for x, y, weight in found[index])
         for frames, (left, top, right, bottom) in SHOWN[clip].items()
