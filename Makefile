@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo test lint bench samples templates
+.PHONY: install demo test lint bench samples templates pictures
 
 install: $(INSTALLED)
 	@$(BIN)/python -c 'import cv2' || { \
@@ -29,10 +29,13 @@ lint: install
 	$(BIN)/mypy
 
 bench: install
-	VIDSTYLE_OFFLINE=1 $(BIN)/python scripts/bench.py
+	VIDSTYLE_OFFLINE=1 $(BIN)/python scripts/bench.py $(ONLY)
 
 samples: install
 	$(BIN)/python scripts/make_samples.py
+
+pictures: install
+	VIDSTYLE_OFFLINE=1 $(BIN)/python scripts/make_pictures.py
 
 templates: install
 	$(BIN)/python scripts/make_templates.py
