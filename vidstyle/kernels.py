@@ -56,7 +56,7 @@ def clamp(value: float, low: float, high: float) -> float:
 
 @helper
 def sample(plane: Any, x: float, y: float) -> float:
-    """Interpolate bilinearly, repeating the border."""
+    """Interpolate a plane of at least 2x2 bilinearly, repeating the border."""
     x, y = clamp(x, 0.0, plane.shape[1] - 1.001), clamp(y, 0.0, plane.shape[0] - 1.001)
     col, row = int(x), int(y)
     right, down = x - col, y - row

@@ -7,7 +7,7 @@ from vidstyle.kernels import kernel
 from vidstyle.lanes import RAMP, below, load, splat, total
 
 RADIUS = 4  # h_s, in sheet pixels
-MOST_STEPS = 3  # a window then stays inside the sheet's margin
+MOST_STEPS = 3  # a window then stays between the sheet's first and last rows
 
 
 @kernel

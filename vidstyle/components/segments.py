@@ -63,10 +63,9 @@ def _tally(sheet: Sheet, runs: Runs, labels: Labels, parents: Labels, sums: Floa
 
 
 @kernel
-def _absorb(
-    runs: Runs, labels: Labels, parents: Labels, means: Floats, least_area: float, contrast: float, closest: Floats
-) -> None:
+def _absorb(runs: Runs, labels: Labels, parents: Labels, means: Floats, least_area: float, contrast: float) -> None:
     """Join each small segment to its most similar neighbour, unless it stands out from them all."""
+    gaps, closest = np.full(len(means), 1e30, np.float32), np.zeros(len(means), np.int32)
     for run in range(len(runs)):
         row = runs[run, 0]
         for col in range(runs[run, 1], runs[run, 2]):
@@ -74,14 +73,14 @@ def _absorb(
             for b in (labels[row, col - 1], labels[row - 1, col]):
                 if a != b and b:
                     gap = colour_gap(means[a, 0] - means[b, 0], means[a, 1] - means[b, 1], means[a, 2] - means[b, 2])
-                    if gap < closest[a, 0]:
-                        closest[a, 0], closest[a, 1] = gap, b
-                    if gap < closest[b, 0]:
-                        closest[b, 0], closest[b, 1] = gap, a
+                    if gap < gaps[a]:
+                        gaps[a], closest[a] = gap, b
+                    if gap < gaps[b]:
+                        gaps[b], closest[b] = gap, a
     for label in range(len(means)):
-        area, gap = means[label, 3], closest[label, 0]
+        area, gap = means[label, 3], gaps[label]
         if 0 < area < least_area and gap * area < contrast * contrast * least_area:
-            parents[_root(parents, label)] = _root(parents, int(closest[label, 1]))
+            parents[_root(parents, label)] = _root(parents, closest[label])
 
 
 def group(
@@ -98,7 +97,7 @@ def group(
         means: NDArray = np.zeros((count, 4))
         _tally(sheet, runs, labels, parents, means)
         if remaining:
-            _absorb(runs, labels, parents, means, least_area, contrast, np.full((count, 2), 1e30, np.float32))
+            _absorb(runs, labels, parents, means, least_area, contrast)
     return labels, means
 
 

@@ -23,8 +23,10 @@ Runs = NDArray[np.int32]  # (n, 3): row, first column, end column
 
 REFERENCE_AREA = 1280 * 720
 LEAST_ZOOM = 0.5  # any smaller and a stroke is too few pixels to read as one
+LEAST_INNER = 4  # sheet pixels a side: two of the grid, between which the flow can be interpolated
 TILE = 16  # sheet pixels; the unit of reuse, and the stride of paint patches
 MARGIN = TILE  # a ring of tiles that are never analysed, so that kernels need no border cases
+MOST_REMAPPED = 32_766  # rows or columns that OpenCV's `remap` accepts
 CHROMA_WEIGHT = 1.6  # a step in Cb or Cr against the same step in Y
 
 
@@ -44,7 +46,8 @@ class Layout:
     @property
     def inner(self) -> tuple[int, int]:
         """Rows and columns of the sheet that show the frame."""
-        return max(2, round(self.height / self.zoom / 2)), max(2, round(self.width / self.zoom / 2))
+        rows, cols = round(self.height / self.zoom / 2), round(self.width / self.zoom / 2)
+        return max(LEAST_INNER, rows), max(LEAST_INNER, cols)
 
     @property
     def inside(self) -> tuple[slice, slice]:

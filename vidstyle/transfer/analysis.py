@@ -18,6 +18,7 @@ from vidstyle.transfer.texture import accents, texture, tints
 from vidstyle.transfer.washes import glaze
 
 ZOOM_STEPS = 4  # textures per doubling of the scale
+MOST_ZOOM = 5.5  # a texture is then 30 megapixels; larger strokes enlarge it as they are drawn
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -46,28 +47,22 @@ class Analysis:
             medium = replace(medium, width=8.0, elongation=0.0, wetness=1.0, wash=0.0, line=0.0, bleach=0.0)
         brushwork = Brushwork.of(template, medium, recipe)
         cells = Cells.of(template, medium)
-        chroma = tints(template.paint[1:] * recipe.coloured, medium)
-        extra = accents(cells.paint, medium) * recipe.carried
         at = (brushwork.centres * 4).astype(np.intp)
         used = np.unique(cells.labels[at[:, 1], at[:, 0]])
-        tips = used[cells.radii[used, 1] >= np.median(cells.radii[used, 1])]
-        edgework = Edgework.of(template.components, recipe)
-        washes = glaze(medium) if medium.wash else None
-        gain = float(np.median(brushwork.gains))
         return cls(
-            recipe,
-            template.components,
-            medium,
-            brushwork,
-            edgework,
-            cells,
-            chroma,
-            extra,
-            tips,
-            gain,
-            washes,
-            painting.y,
-            template.draft[0].copy(),
+            recipe=recipe,
+            components=template.components,
+            medium=medium,
+            brushwork=brushwork,
+            edgework=Edgework.of(template.components, recipe),
+            cells=cells,
+            tints=tints(template.paint[1:] * recipe.coloured, medium),
+            accents=accents(cells.paint, medium) * recipe.carried,
+            tips=used[cells.radii[used, 1] >= np.median(cells.radii[used, 1])],
+            tip_gain=float(np.median(brushwork.gains)),
+            washes=glaze(medium) if medium.wash else None,
+            luma=painting.y,
+            draft=template.draft[0].copy(),
         )
 
     @property
@@ -79,8 +74,8 @@ class Analysis:
         return replace(source, bandwidth=source.bandwidth + 7 * wetness, flatness=0.4 + 0.6 * wetness)
 
     def texture(self, zoom: float) -> Plane:
-        """The luma paint around NEUTRAL, at about `zoom` pixels a dot."""
-        step = round(log2(zoom) * ZOOM_STEPS)
+        """The luma paint around NEUTRAL, at about `zoom` pixels a dot, up to MOST_ZOOM."""
+        step = round(log2(min(zoom, MOST_ZOOM)) * ZOOM_STEPS)
         if step not in self.textures:
             medium = self.medium if self.recipe.normalised else None
             self.textures[step] = texture(self.luma, self.draft, 2 ** (step / ZOOM_STEPS), medium)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vidstyle.components.direction import coherence, heading
-from vidstyle.components.sheet import TILE, blur, resize
+from vidstyle.components.sheet import MOST_REMAPPED, TILE, blur, resize
 from vidstyle.frame import Floats, Plane
 from vidstyle.transfer.cells import ANGLES, TURNS
 from vidstyle.transfer.dictionary import Dictionary
@@ -21,7 +21,7 @@ SPACING = 4  # grid pixels between the patches sampled from the template
 BORDER = 13  # room for a turned patch and the strokes that stick out of it
 SIGNATURE_CORNER = 0.1, 0.22  # height and width, as shares of the painting's
 PASSAGE_KINDS = 4
-RARE = 0.03
+RARE = 0.03  # of the count of a typical colour
 TRAIT_WEIGHTS = np.array([1.0, 1.6, 0.7], np.float32)  # tone, busyness, coherence
 
 
@@ -48,7 +48,8 @@ class Brushwork:
             # Calm passages compete only with each other, or a painting's flat areas would all be dropped.
             usable = _only_brushwork(template, rows, cols)
             # The loudest passages are the subject; in a drawing, so is every passage with a line in it.
-            usable = usable[ranks(energy)[usable] < 0.9 - 0.5 * medium.line]
+            calm = ranks(energy)[usable] < 0.9 - 0.5 * medium.line
+            usable = usable[calm] if calm.any() else usable
             groups = np.array_split(usable[np.argsort(energy[usable], kind="stable")], PASSAGE_KINDS)
         else:
             groups = [np.arange(len(rows))]
@@ -104,7 +105,9 @@ def turned(plane: Floats, centres: Floats, turns: NDArray[np.intp]) -> Floats:
     angles = ANGLES[turns % TURNS, None].astype(np.float32)
     cos, sin = np.cos(angles), np.sin(angles)
     x, y = centres[:, :1] + cos * across + sin * down, centres[:, 1:] - sin * across + cos * down
-    return np.asarray(cv2.remap(plane, x, y, cv2.INTER_LINEAR).reshape(-1, SIZE, SIZE))
+    parts = (np.s_[first : first + MOST_REMAPPED] for first in range(0, len(x), MOST_REMAPPED))
+    patches = np.concatenate([cv2.remap(plane, x[part], y[part], cv2.INTER_LINEAR) for part in parts])
+    return np.asarray(patches, np.float32).reshape(-1, SIZE, SIZE)
 
 
 def nearest_turn(angles: Floats) -> NDArray[np.intp]:

@@ -113,12 +113,13 @@ def _survey(
             continue
         # The sprite's corner, in frame pixels from the centre of the first grid pixel.
         left, top = (stroke.x - 0.5) * scale_x + stroke.left, (stroke.y - 0.5) * scale_y + stroke.top
-        first, end = max(int(left / step_x) + 1, 0), min(int((left + stroke.width - 1) / step_x) + 1, showing.shape[1])
-        for row in range(
-            max(int((top + 1) / step_y) + 1, 0), min(int((top + stroke.height - 2) / step_y) + 1, len(showing))
-        ):
+        right, bottom = left + stroke.width - 1, top + stroke.height - 2
+        if min(right, bottom) < 0:
+            continue
+        first, end = max(int(left / step_x) + 1, 0), min(int(right / step_x) + 1, showing.shape[1])
+        for row in range(max(int((top + 1) / step_y) + 1, 0), min(int(bottom / step_y) + 1, len(showing))):
             start = stroke.sprite + int(row * step_y - top + 0.5) * stroke.width
-            for col in range(np.uint64(first), np.uint64(max(end, 0))):
+            for col in range(np.uint64(first), np.uint64(end)):
                 at = np.uint64(start + int(col * step_x - left + 0.5))
                 if showing[np.uint64(row), col] < 0 and pool[0, at] >= NEUTRAL:
                     showing[row, col], pixel[row, col] = index, at

@@ -46,12 +46,11 @@ class Medium:
         )
         line = _ramp(dark / quiet * min(dark / light, 1) ** 2, 8, 13)
         wash = (1 - body) * (1 - line) * _ramp(float(np.median(middle)), 1, 2.5)
+        breadth = (np.median(broad) + 0.1) / (np.median(fine) + 0.1)
         return cls(
             amplitude=float(np.quantile(_strength(template.paint[0]), 0.65)) + 0.1,
             tint=float(np.quantile(np.hypot(_strength(template.paint[1]), _strength(template.paint[2])), 0.65)),
-            width=float(
-                np.clip(14.5 * ((np.median(broad) + 0.1) / (np.median(fine) + 0.1)) ** 0.5, 13, 16) + 2 * (1 - body)
-            ),
+            width=float(np.clip(14.5 * breadth**0.5, 13, 16) + 2 * (1 - body)),
             elongation=2 + 1.8 * body,
             wetness=1 - body,
             wash=wash,

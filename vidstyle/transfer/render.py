@@ -55,7 +55,7 @@ def render(
     ground = _enlarged(sheet, layout)
     _keep_crisp(ground[0, :, PAD : PAD + layout.width], luma, round(CRISP * strength))
     contours = _enlarged(_contours(sheet[0]), layout) if medium.line else ground[:0]
-    boundary = BOUNDARY * strength if carried else 1e4
+    boundary = BOUNDARY * max(strength, 1e-3) if carried else 1e4
     amounts = medium.line * strength, medium.bleach, min(0.9 * medium.amplitude, MOST_HEADROOM) * strength * carried
 
     _, height, pitch = ground.shape

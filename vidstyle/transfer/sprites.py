@@ -12,7 +12,7 @@ from vidstyle.transfer.cells import FAINT, OUTLINE, REACH, TURNS
 from vidstyle.transfer.layer import Layer, Pixels, Pool, make_room, set_span, span
 from vidstyle.transfer.strokes import UNDRAWN, Stroke, Strokes, only
 
-MOST_LEAN = 16  # frame pixels; rows are padded by as much
+MOST_LEAN = 16  # frame pixels; the ground's rows are padded by this and a strip more
 WANDER, IMPASTO = 0.4, 0.25
 CRISPNESS = 2.4
 BATCH = 256  # strokes

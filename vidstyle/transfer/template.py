@@ -18,7 +18,6 @@ SLOW = 9.0  # sheet pixels; colour that changes more slowly than this blur is su
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Template:
-    layout: Layout
     components: Components  # on the sheet
     picture: NDArray[np.uint8]  # (3, height, width) in dots, as are the rest
     draft: Floats
@@ -40,7 +39,7 @@ class Template:
         draft = np.stack([resize(plane, (height, width)) for plane in draft])
         paint = picture - draft
         tensor = resize(structure(blur(paint[0], 0.8)), (height // 4, width // 4))
-        return cls(layout, components, picture, draft, paint, tensor)
+        return cls(components, picture, draft, paint, tensor)
 
 
 def _without_subject(picture: Plane, draft: Floats) -> Floats:
