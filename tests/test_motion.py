@@ -85,3 +85,14 @@ def test_a_step_leaves_the_state_that_it_was_given_alone():
     step(state, from_rgb(view(x=-9)), style(), options)
     again = step(state, from_rgb(view(x=9)), style(), options)
     np.testing.assert_array_equal(one.painted.y, again.painted.y)
+
+
+def test_a_plain_wall_stays_still_while_the_exposure_drifts_and_something_moves():
+    def scene(index):
+        wall = np.linspace(150, 190, 384)[None, :, None] * (1 + 0.012 * (-1) ** index) + np.zeros((256, 1, 3))
+        picture = wall.astype(np.uint8)
+        picture[80:176, 200 + 3 * index : 296 + 3 * index] = view(name="astronaut")[20:116, 100:196]
+        return picture
+
+    states = run([scene(index) for index in range(12)])
+    assert likeness(grain(states[0].painted.y)[:, :140], grain(states[-1].painted.y)[:, :140]) > 0.97

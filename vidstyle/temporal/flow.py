@@ -12,6 +12,7 @@ from vidstyle.components.sheet import resize
 from vidstyle.frame import Floats, Plane
 
 WINDOW = 5, 5  # over which an error is averaged
+LIGHT = 11, 11  # a change that is even over this window is one of lighting
 LEAST_SIDE = 48  # the optical flow needs room for its pyramid
 NOISE = 0.12  # levels of error that mean nothing
 OCCLUDED = 16.0  # levels of error that the best motion leaves where a surface is gone
@@ -50,7 +51,6 @@ def estimate(before: Plane, after: Plane, hurried: bool = False) -> Motion | Non
     followed = _warp(now, dense)
     if _is_cut(then, now, followed):
         return None
-    then += np.median((followed - then)[::4, ::4])  # a change of exposure is not motion
     dense_error = _error(then, followed)
     camera, camera_error = _camera(dense, then, now)
     own, drift = dense - camera, cv2.mean(camera)[:2]
@@ -99,7 +99,9 @@ def _camera(dense: Floats, then: Floats, now: Floats) -> tuple[Floats, Floats]:
     if not cv2.norm(flow, cv2.NORM_INF) < max(then.shape) / 2:
         return still
     error = _error(then, _warp(now, flow))
-    better, worse = (np.count_nonzero(a < 0.9 * b - 0.02) for a, b in ((error, still[1]), (still[1], error)))
+    # The further the camera is said to have moved, the more clearly a pixel must prefer that.
+    margin = 0.02 + 0.5 * min(cv2.norm(flow, cv2.NORM_L1) / flow.size, 1)
+    better, worse = np.count_nonzero(error < 0.9 * still[1] - margin), np.count_nonzero(still[1] < 0.9 * error - 0.02)
     return (flow, error) if better > 1.2 * worse + 0.03 * error.size else still
 
 
@@ -129,7 +131,9 @@ def _is_cut(then: Floats, now: Floats, followed: Floats) -> bool:
 
 
 def _error(then: Floats, now: Floats) -> Floats:
-    return np.asarray(cv2.blur(cv2.absdiff(then, now), WINDOW))
+    """A smooth change is light, not motion: on a plain wall, the flow would explain it by sliding the shading along."""
+    change = now - then
+    return np.asarray(cv2.blur(cv2.min(np.abs(change), 1.5 * cv2.absdiff(change, cv2.blur(change, LIGHT))), WINDOW))
 
 
 def _warp(plane: Floats, flow: Floats) -> Floats:

@@ -68,10 +68,10 @@ class Analysis:
     @property
     def coarseness(self) -> Coarseness:
         """How the source is drafted: in few, level washes, or in passages whose strokes still differ."""
-        source, wetness = self.recipe.source, self.medium.wetness
+        source, level = self.recipe.source, max(self.medium.wash, self.medium.line)
         if not self.recipe.carried:
             return source
-        return replace(source, bandwidth=source.bandwidth + 7 * wetness, flatness=0.4 + 0.6 * wetness)
+        return replace(source, bandwidth=source.bandwidth + 7 * level, flatness=0.4 + 0.6 * level)
 
     def texture(self, zoom: float) -> Plane:
         """The luma paint around NEUTRAL, at about `zoom` pixels a dot, up to MOST_ZOOM."""

@@ -14,6 +14,7 @@ from vidstyle.transfer.medium import Medium
 
 RESTING = np.array([-0.9, 0.45, 2.5], np.float32)  # the tensor of a slight slant, which decides where nothing else does
 WHIM = 0.22  # spread of the traits asked for, or a plain area would draw on one cluster and repeat
+PAPER_TONE = 0.72  # from black to white
 OWN_CONTRAST = 1.8  # what a level of the picture's own contrast counts for against the paint's
 
 
@@ -35,7 +36,9 @@ class Passages:
         tensor = _forms(luma, tiles.shape)[tiles]
         contrast = np.asarray(cv2.absdiff(luma, cv2.blur(luma, (5, 5))), np.uint8)
         tone = (resize(luma, tiles.shape)[tiles] - np.float32(BLACK)) / (WHITE - BLACK)
-        busyness = 0.3 - 0.15 * medium.mottle + 0.6 * _crowding(contrast, tiles, rng)
+        busyness = 0.3 - 0.15 * medium.mottle + 0.2 * medium.line + 0.6 * _crowding(contrast, tiles, rng)
+        # Dabs on bare paper come in crowds or not at all: a few alone would be stains.
+        busyness += (np.where(tone < PAPER_TONE, 1.0, 0.1) - busyness) * 0.8 * (medium.wash - medium.mottle)
         traits = np.stack([tone, busyness, coherence(tensor) + 0.2], axis=1) * TRAIT_WEIGHTS
         # Where the picture has contrast of its own, it takes less paint to reach the template's.
         gains = 1.0 / np.hypot(1, resize(contrast, tiles.shape)[tiles] * np.float32(OWN_CONTRAST / medium.amplitude))

@@ -13,6 +13,7 @@ from vidstyle.transfer.template import rescale, soft_clip
 # Lifts what the two interpolations on the way to the frame will dull, and drops what they would alias.
 SHARPEN = np.array([-0.16, 0.26, 0.8, 0.26, -0.16])
 BROKEN_COLOUR = np.array([8.0, 2.5, 2.5])  # levels in Y, Cb and Cr
+FAINTEST = 10.0  # levels of amplitude under which a weave or a craquelure would be lost on a photograph
 BOLDEST = 19.0  # levels of amplitude
 MOST_ENLARGED = 1.5  # past this a painting is blur, and needs grain from its own scale
 
@@ -25,6 +26,7 @@ def texture(luma: Plane, draft: Floats, zoom: float, medium: Medium | None) -> P
         # Grain is clipped on its own, or the brightest specks of bare paper would be all that shows of it.
         marks = _low_pass(paint, 1.3 * zoom)
         grain = soft_clip(paint - marks, (2 - 1.0 * medium.mottle) * medium.amplitude)
+        grain *= np.clip(FAINTEST / medium.amplitude, 1, 1.6)
         # Cut into patches, the soft blotches of a wash would be mere mottle.
         marks -= _low_pass(marks, 1.5 * zoom) * (0.7 * medium.mottle + _excess(medium))
         paint = soft_clip(marks + grain, 2.6 * medium.amplitude)
