@@ -111,7 +111,8 @@ def fast(footage: Footage) -> None:
     if shutil.which("xvfb-run"):
         began = time()
         seen = run(footage.folder, "--preview", footage.clip(CORE[1]), "-t", "oil", before=("xvfb-run", "-a")).report
-        print(f"preview: {seen['fps']} fps, {seen['dropped']} dropped, latency {seen['latency_ms']} ms,", end=" ")
+        latency = {name: round(value) for name, value in seen["latency_ms"].items()}
+        print(f"preview: {seen['fps']:.1f} fps, {seen['dropped']} dropped, latency {latency} ms,", end=" ")
         print(f"first picture after {seen['first_picture_at'] - began:.1f} s")
 
 

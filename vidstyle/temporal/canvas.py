@@ -19,9 +19,9 @@ from vidstyle.transfer.layer import Layer, Survey
 from vidstyle.transfer.strokes import Strokes, joined, only, within
 from vidstyle.transfer.style import Style
 
-STALE = 11.0  # RMS levels by which the source may change under a tile's strokes before it is drafted again
+STALE = 14.0  # RMS levels by which the source may change under a tile's strokes before it is drafted again
 MOST_SLIP = 0.4  # grid pixels before a tile is searched for gaps
-MOST_BARE = 5  # grid pixels of a tile that may show no stroke
+MOST_BARE = 8  # grid pixels of a tile that may show no stroke
 BLURRING = 1.2  # grid pixels of slip in one frame, at which the eye no longer resolves the paint
 FADE_TIME = 0.25  # seconds
 PATIENCE = 0.05, 0.11  # seconds between two analyses: when things move, and when they barely do

@@ -12,9 +12,9 @@ from vidstyle.components.sheet import resize
 from vidstyle.frame import Floats, Plane
 
 WINDOW = 5, 5  # over which an error is averaged
-LIGHT = 11, 11  # a change that is even over this window is one of lighting
+LIGHT = 17, 17  # a change that is even over this window is one of lighting
 LEAST_SIDE = 48  # the optical flow needs room for its pyramid
-NOISE = 0.12  # levels of error that mean nothing
+NOISE = 0.07  # levels of error that mean nothing
 OCCLUDED = 16.0  # levels of error that the best motion leaves where a surface is gone
 DIFFUSION = 5, 12  # reach in pixels of half size, and the step in levels that stops it
 CUT_LIKENESS, CUT_CHANGE = 0.4, 10.0
@@ -78,7 +78,7 @@ def _optical_flow(before: Plane, after: Plane, hurried: bool) -> Floats:
     padding = 0, max(0, LEAST_SIDE - height), 0, max(0, LEAST_SIDE - width), cv2.BORDER_REPLICATE
     dis = cv2.DISOpticalFlow.create(cv2.DISOpticalFlow_PRESET_ULTRAFAST)
     dis.setFinestScale(int(hurried))
-    dis.setPatchStride(4 if hurried else 6)
+    dis.setPatchStride(4 if hurried else 5)
     dis.setGradientDescentIterations(8)
     no_guess: Any = None  # OpenCV's stubs leave this case out
     flow = dis.calc(cv2.copyMakeBorder(before, *padding), cv2.copyMakeBorder(after, *padding), no_guess)
@@ -90,7 +90,7 @@ def _camera(dense: Floats, then: Floats, now: Floats) -> tuple[Floats, Floats]:
     still = np.zeros_like(dense), _error(then, now)
     places = _places(*then.shape)
     start, moved = places[6::12, 6::12].reshape(-1, 2), dense[6::12, 6::12].reshape(-1, 2)
-    if len(start) < 12 or np.count_nonzero(still[1] < NOISE) > 0.5 * then.size:
+    if len(start) < 12 or np.count_nonzero(still[1] < 2 * NOISE) > 0.5 * then.size:
         return still
     homography, _ = cv2.findHomography(start, start + moved, cv2.RANSAC, 0.2, maxIters=60)
     if homography is None:

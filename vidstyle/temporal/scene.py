@@ -44,7 +44,8 @@ def observe(last: Scene | None, frame: Frame, style: Style, options: Options) ->
     luma = halve(_soften(sheet[0]))
     motion, elapsed = None, 0.0
     if last is not None and last.layout == layout:
-        motion = estimate(last.luma[layout.inside_grid], luma[layout.inside_grid], options.fast)
+        inside = layout.inside_grid
+        motion = estimate(last.luma[inside], luma[inside], options.fast)
         elapsed = max(float(frame.time - last.source.time), LEAST_ELAPSED)
     shot = last if motion else None
     origin = 0.0, 0.0

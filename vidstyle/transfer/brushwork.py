@@ -50,7 +50,9 @@ class Brushwork:
             # The loudest passages are the subject; in a drawing, so is every passage with a line in it.
             calm = ranks(energy)[usable] < 0.9 - 0.5 * medium.line
             usable = usable[calm] if calm.any() else usable
-            groups = np.array_split(usable[np.argsort(energy[usable], kind="stable")], 1 + round((PASSAGE_KINDS - 1) * (1 - medium.line)))
+            groups = np.array_split(
+                usable[np.argsort(energy[usable], kind="stable")], 1 + round((PASSAGE_KINDS - 1) * (1 - medium.line))
+            )
         else:
             groups = [np.arange(len(rows))]
         kept = np.concatenate([group[np.argsort(quality[group], kind="stable")[len(group) // 2 :]] for group in groups])

@@ -14,7 +14,7 @@ from vidstyle.transfer.strokes import UNDRAWN, Stroke, Strokes, only
 
 MOST_LEAN = 16  # frame pixels; the ground's rows are padded by this and a strip more
 WANDER, IMPASTO = 0.4, 0.25
-CRISPNESS = 2.4
+CRISPNESS = 1.9
 BATCH = 256  # strokes
 SHADING_LIMIT = 18.0  # levels of the draft's slope that a carried stroke keeps; more would be another object
 
@@ -67,7 +67,7 @@ def rasterise(strokes: Strokes, pool: Pool, draft: Plane, edges: Plane, analysis
 def _density(luma: Floats, wetness: float) -> Floats:
     """How strongly marks show on a tone: less where paint lies dark, or where the paper is bare."""
     levels = 20, 100, 170, 225
-    densities = np.array([0.8, 1, 1, 0.9]) - wetness * np.array([0.15, 0, 0, 0.05])
+    densities = np.array([0.85, 1, 1, 0.95]) - wetness * np.array([0.15, 0, 0, 0.0])
     return np.interp(luma, levels, densities).astype(np.float32)
 
 

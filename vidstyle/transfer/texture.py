@@ -11,9 +11,9 @@ from vidstyle.transfer.medium import Medium
 from vidstyle.transfer.template import rescale, soft_clip
 
 # Lifts what the two interpolations on the way to the frame will dull, and drops what they would alias.
-SHARPEN = np.array([-0.16, 0.26, 0.8, 0.26, -0.16])
+SHARPEN = np.array([-0.165, 0.29, 0.75, 0.29, -0.165])
 BROKEN_COLOUR = np.array([8.0, 2.5, 2.5])  # levels in Y, Cb and Cr
-FAINTEST = 10.0  # levels of amplitude under which a weave or a craquelure would be lost on a photograph
+FAINTEST = 8.5  # levels of amplitude under which a weave or a craquelure would be lost on a photograph
 BOLDEST = 19.0  # levels of amplitude
 MOST_ENLARGED = 1.5  # past this a painting is blur, and needs grain from its own scale
 
@@ -28,7 +28,7 @@ def texture(luma: Plane, draft: Floats, zoom: float, medium: Medium | None) -> P
         grain = soft_clip(paint - marks, (2 - 1.0 * medium.mottle) * medium.amplitude)
         grain *= np.clip(FAINTEST / medium.amplitude, 1, 1.6)
         # Cut into patches, the soft blotches of a wash would be mere mottle.
-        marks -= _low_pass(marks, 1.5 * zoom) * (0.7 * medium.mottle + _excess(medium))
+        marks -= _low_pass(marks, 1.5 * zoom) * (0.65 * medium.mottle + _excess(medium))
         paint = soft_clip(marks + grain, 2.6 * medium.amplitude)
     enlarged = shape[0] / len(luma)
     if medium and enlarged > MOST_ENLARGED and zoom > 1:

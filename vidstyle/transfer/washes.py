@@ -29,7 +29,7 @@ def glaze(medium: Medium) -> Floats:
 
 
 def _pigment(medium: Medium) -> float:
-    return min(6 + 0.6 * medium.amplitude, 17) * medium.wash
+    return min(3 + 0.75 * medium.amplitude, 17) * medium.wash
 
 
 def wet(draft: Floats, washes: Floats, origin: tuple[float, float], medium: Medium) -> Floats:
