@@ -26,6 +26,7 @@ from vidstyle.media.planes import on_black, padded, with_full_chroma, with_half_
 from vidstyle.options import Options
 
 BT709 = 1  # as a matrix and as a transfer function, in ITU-T H.273
+GIF_STEP = 5  # levels
 GIF_HEADER = 13  # bytes
 PIXELS_PER_THREAD, MOST_THREADS = 1280 * 720, 2  # not by the cores, so that neither memory nor bytes depend on them
 
@@ -68,6 +69,9 @@ class Encoder:
         except av.FFmpegError as error:
             raise VidstyleError(f"{codec.encoder} cannot encode {shape.width}x{shape.height} video") from error
         self._layout = layout
+        # Choosing a palette takes time by the colour, and paint has far more of them than a GIF can tell apart.
+        step = GIF_STEP if options.strength else 1
+        self._levels = (np.rint(np.arange(256) / step) * step).astype(np.uint8)
         self._reformatter = VideoReformatter()
         self._palettes: Graph | None = None
         self._last_pts, self._least_ticks = -1, container.least_ticks
@@ -125,7 +129,7 @@ class Encoder:
 
     def _picture(self, frame: Frame) -> av.VideoFrame:
         if self._layout == "pal8":
-            return av.VideoFrame.from_ndarray(to_rgb(frame), "rgba" if self._alpha else "rgb24")
+            return av.VideoFrame.from_ndarray(self._levels[to_rgb(frame)], "rgba" if self._alpha else "rgb24")
         full_chroma = "420" not in self._layout
         frame = with_full_chroma(frame) if full_chroma else with_half_chroma(frame)
         picture = av.VideoFrame(self._codec.width, self._codec.height, planar_layout(self._alpha, full_chroma))
