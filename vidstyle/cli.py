@@ -109,10 +109,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with process.interruptible():
             options = Options(**settings)
+            with process.lean_imports():
+                preview, stylize_video = vidstyle.preview, vidstyle.stylize_video
             if live:
-                vidstyle.preview(template, source, target, options)
+                preview(template, source, target, options)
             else:
-                vidstyle.stylize_video(source, target, template, options)
+                stylize_video(source, target, template, options)
     except (VidstyleError, OSError) as error:
         _say(str(error))
         return 1

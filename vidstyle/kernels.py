@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from numba import njit
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -37,6 +38,12 @@ def spread(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result
     return list((map if getattr(_this_thread, "crowded", False) else _pool.map)(work, items))
 
 
+def spread_range(work: Callable[[int, int], None], count: int, least: int = 1) -> None:
+    """Run `work(first, end)` over `count` items, in parts of `least` or more. Each call costs a turn at the GIL."""
+    parts = 1 if getattr(_this_thread, "crowded", False) else max(1, min(count // least, 4 * CORES))
+    spread(lambda part: work(count * part // parts, count * (part + 1) // parts), range(parts))
+
+
 def share_cores(sharing: bool = True) -> None:
     """Say that this thread is one of a video's stages. Where those fill the cores, spreading only adds handovers."""
     _this_thread.crowded = sharing and CORES <= STAGES
@@ -46,7 +53,7 @@ def compiled() -> bool:
     """Whether an earlier run left its kernels on disk."""
     folder = Path(cast(Any, kernel(compiled)).stats.cache_path)
     # Beside the package, or in the user's cache with the package's name in each folder's.
-    return any(folder.parent.glob("transfer*/**/draw.draw-*.nbi"))
+    return any(folder.parent.glob("transfer*/**/render._render-*.nbi"))
 
 
 @helper
@@ -58,8 +65,9 @@ def clamp(value: float, low: float, high: float) -> float:
 def sample(plane: Any, x: float, y: float) -> float:
     """Interpolate a plane of at least 2x2 bilinearly, repeating the border."""
     x, y = clamp(x, 0.0, plane.shape[1] - 1.001), clamp(y, 0.0, plane.shape[0] - 1.001)
-    col, row = int(x), int(y)
-    right, down = x - col, y - row
-    upper = plane[row, col] * (1 - right) + plane[row, col + 1] * right
-    lower = plane[row + 1, col] * (1 - right) + plane[row + 1, col + 1] * right
+    right, down = x - int(x), y - int(y)
+    # Unsigned, or each index would be checked for counting from the end.
+    col, row, next_col, next_row = np.uint32(x), np.uint32(y), np.uint32(int(x) + 1), np.uint32(int(y) + 1)
+    upper = plane[row, col] * (1 - right) + plane[row, next_col] * right
+    lower = plane[next_row, col] * (1 - right) + plane[next_row, next_col] * right
     return upper + (lower - upper) * down

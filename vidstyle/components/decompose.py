@@ -8,7 +8,7 @@ from vidstyle.components.meanshift import find_modes
 from vidstyle.components.segments import flatten, group
 from vidstyle.components.sheet import Runs, Sheet
 from vidstyle.frame import Floats
-from vidstyle.kernels import spread
+from vidstyle.kernels import spread_range
 
 BATCH = 48  # runs
 
@@ -50,8 +50,6 @@ def gradient(plane: Floats) -> Floats:
 
 def decompose(sheet: Sheet, runs: Runs, coarseness: Coarseness) -> Components:
     modes = sheet.copy()
-    spread(
-        lambda part: find_modes(sheet, part, coarseness.bandwidth, modes), np.array_split(runs, 1 + len(runs) // BATCH)
-    )
+    spread_range(lambda first, end: find_modes(sheet, runs[first:end], coarseness.bandwidth, modes), len(runs), BATCH)
     labels, means = group(sheet, modes, runs, coarseness.bandwidth * 0.7, coarseness.least_area, coarseness.contrast)
     return Components(sheet, flatten(sheet, modes, labels, means, runs, coarseness.shaded, coarseness.flatness))

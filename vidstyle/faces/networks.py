@@ -99,17 +99,17 @@ def _points(marks: list[Any], window: Square) -> Points:
 
 
 def _import_mediapipe() -> ModuleType:
-    """Import mediapipe, putting off the pyplot that it wants for one plotting function: 36 MB and a font cache."""
-    if "matplotlib" in sys.modules:
-        return import_module("mediapipe")
+    """Import mediapipe without its probe of sound devices, and put off its pyplot: 36 MB and a font cache."""
 
     def from_real_pyplot(name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
         return getattr(import_module("matplotlib.pyplot"), name)
 
-    deferred = {name: ModuleType(name) for name in ("matplotlib", "matplotlib.pyplot")}
-    vars(deferred["matplotlib.pyplot"])["__getattr__"] = from_real_pyplot
+    deferred = {} if "sounddevice" in sys.modules else {"sounddevice": ModuleType("sounddevice")}
+    if "matplotlib" not in sys.modules:
+        deferred |= {name: ModuleType(name) for name in ("matplotlib", "matplotlib.pyplot")}
+        vars(deferred["matplotlib.pyplot"])["__getattr__"] = from_real_pyplot
     sys.modules.update(deferred)
     try:
         return import_module("mediapipe")

@@ -1,11 +1,13 @@
-"""What the command may do to its process, and a library call may not: threads, standard error and signals."""
+"""What the command may do to its process, and a library call may not: threads, imports, standard error and signals."""
 
+import gc
 import os
 import signal
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any, NoReturn
 
 
@@ -15,6 +17,22 @@ def tune_threads(live: bool) -> None:
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", str(max(1, (os.cpu_count() or 1) // 2)))
     if sys.platform == "linux" and not live and os.sched_getscheduler(0) == os.SCHED_OTHER:
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # stages then stop interrupting each other
+
+
+@contextmanager
+def lean_imports() -> Iterator[None]:
+    """For loading the engine: without the SciPy BLAS that numba takes in case a kernel wants it, or any collecting."""
+    blas = "scipy.linalg.cython_blas"
+    gc.disable()
+    if blas not in sys.modules:
+        sys.modules[blas] = None  # type: ignore[assignment]
+        import_module("numba.np.arraymath")
+        del sys.modules[blas]
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def keep_stderr() -> None:

@@ -10,15 +10,16 @@ from numpy.typing import NDArray
 
 from vidstyle.components.sheet import resize
 from vidstyle.frame import Floats, Plane
+from vidstyle.kernels import clamp, kernel
+from vidstyle.temporal.search import optical_flow
 
 WINDOW = 5, 5  # over which an error is averaged
 LIGHT = 17, 17  # a change that is even over this window is one of lighting
-LEAST_SIDE = 48  # the optical flow needs room for its pyramid
 NOISE = 0.07  # levels of error that mean nothing
 OCCLUDED = 16.0  # levels of error that the best motion leaves where a surface is gone
 DIFFUSION = 5, 12  # reach in pixels of half size, and the step in levels that stops it
 CUT_LIKENESS, CUT_CHANGE = 0.4, 10.0
-TEAR_WINDOW = np.ones((7, 7), np.uint8)
+TEAR_WINDOW, TEXTURE_WINDOW = np.ones((7, 7), np.uint8), np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -46,20 +47,17 @@ def estimate(before: Plane, after: Plane, hurried: bool = False) -> Motion | Non
     """
     if np.array_equal(before, after):
         return Motion.none(before.shape)
-    dense = _optical_flow(before, after, hurried)
+    dense = optical_flow(before, after, hurried)
     then, now = _softened(before), _softened(after)
     followed = _warp(now, dense)
     if _is_cut(then, now, followed):
         return None
     dense_error = _error(then, followed)
     camera, camera_error = _camera(dense, then, now)
-    own, drift = dense - camera, cv2.mean(camera)[:2]
+    drift = cv2.mean(camera)[:2]
     # Against a still background the least stir shows, so there the sensor's noise is allowed for too.
-    noise = NOISE if any(drift) else NOISE + 0.4 * np.median(dense_error[::4, ::4])
-    # A long move needs more proof than a short one, or a faint shadow would sweep the paint along.
-    doubt = noise + 0.1 * np.minimum(np.abs(own[..., 0]) + np.abs(own[..., 1]), 4)
-    moving = np.clip((camera_error - 1.08 * dense_error) / doubt - 1, 0, 1)
-    own = _diffused(own, moving, camera_error, before)
+    noise = NOISE if any(drift) else NOISE + 0.4 * float(np.median(dense_error[::4, ::4]))
+    own = _diffused(dense - camera, dense_error, camera_error, noise, before)
     spread = cv2.morphologyEx(own, cv2.MORPH_GRADIENT, TEAR_WINDOW)
     return Motion(
         camera + own,
@@ -71,18 +69,6 @@ def estimate(before: Plane, after: Plane, hurried: bool = False) -> Motion | Non
 
 def _softened(luma: Plane) -> Floats:
     return np.asarray(cv2.GaussianBlur(luma.astype(np.float32), (3, 3), 0.6))
-
-
-def _optical_flow(before: Plane, after: Plane, hurried: bool) -> Floats:
-    height, width = before.shape
-    padding = 0, max(0, LEAST_SIDE - height), 0, max(0, LEAST_SIDE - width), cv2.BORDER_REPLICATE
-    dis = cv2.DISOpticalFlow.create(cv2.DISOpticalFlow_PRESET_ULTRAFAST)
-    dis.setFinestScale(int(hurried))
-    dis.setPatchStride(4 if hurried else 5)
-    dis.setGradientDescentIterations(8)
-    no_guess: Any = None  # OpenCV's stubs leave this case out
-    flow = dis.calc(cv2.copyMakeBorder(before, *padding), cv2.copyMakeBorder(after, *padding), no_guess)
-    return np.ascontiguousarray(flow[:height, :width])
 
 
 def _camera(dense: Floats, then: Floats, now: Floats) -> tuple[Floats, Floats]:
@@ -105,20 +91,55 @@ def _camera(dense: Floats, then: Floats, now: Floats) -> tuple[Floats, Floats]:
     return (flow, error) if better > 1.2 * worse + 0.03 * error.size else still
 
 
-def _diffused(own: Floats, moving: Floats, camera_error: Floats, luma: Plane) -> Floats:
+def _diffused(own: Floats, own_error: Floats, camera_error: Floats, noise: float, luma: Plane) -> Floats:
     """Flat and occluded pixels show no motion of their `own`: they take that of neighbours of like tone, or none."""
-    texture = cv2.morphologyEx(luma, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    resting = np.clip(texture * np.float32(0.15) - 2 * camera_error + 0.8, 0.05, 1) * (1 - moving)
-    votes = cv2.merge([own[..., 0] * moving, own[..., 1] * moving, moving, resting])
+    votes = _votes(own, own_error, camera_error, cv2.morphologyEx(luma, cv2.MORPH_GRADIENT, TEXTURE_WINDOW), noise)
     half = (luma.shape[0] + 1) // 2, (luma.shape[1] + 1) // 2
-    votes = cv2.ximgproc.dtFilter(
+    pooled: Any = cv2.ximgproc.dtFilter(
         resize(luma, half), resize(votes, half), *DIFFUSION, mode=cv2.ximgproc.DTF_RF, numIters=2
     )
-    x, y, for_moving, for_resting = cv2.split(votes)
-    verdict = np.clip((for_moving / (for_moving + for_resting + 1e-6) - 0.225) * 4, 0, 1)
-    share = verdict / (for_moving + 1e-6)
-    trust = moving * resize(verdict, luma.shape) * 0.5
-    return np.asarray(cv2.blendLinear(own, resize(cv2.merge([x * share, y * share]), luma.shape), trust, 1 - trust))
+    return _agreed(own, votes, resize(_verdicts(pooled), luma.shape))
+
+
+@kernel
+def _votes(own: Floats, own_error: Floats, camera_error: Floats, texture: Plane, noise: float) -> Floats:
+    """For each pixel: its motion in x and y, weighted by its say for moving; that say; and its say for resting."""
+    votes = np.empty((*texture.shape, 4), np.float32)
+    for row in range(texture.shape[0]):
+        for col in range(texture.shape[1]):
+            x, y, error = own[row, col, 0], own[row, col, 1], camera_error[row, col]
+            # A long move needs more proof than a short one, or a faint shadow would sweep the paint along.
+            doubt = noise + 0.1 * min(abs(x) + abs(y), 4)
+            moving = clamp((error - 1.08 * own_error[row, col]) / doubt - 1, 0.0, 1.0)
+            votes[row, col, 0], votes[row, col, 1], votes[row, col, 2] = x * moving, y * moving, moving
+            votes[row, col, 3] = clamp(0.15 * texture[row, col] - 2 * error + 0.8, 0.05, 1.0) * (1 - moving)
+    return votes
+
+
+@kernel
+def _verdicts(pooled: Floats) -> Floats:
+    """The motion in x and y that a neighbourhood's votes agree on, and how sure they are that it moves."""
+    verdicts = np.empty((pooled.shape[0], pooled.shape[1], 3), np.float32)
+    for row in range(pooled.shape[0]):
+        for col in range(pooled.shape[1]):
+            moving, resting = pooled[row, col, 2] + 1e-6, pooled[row, col, 3]
+            sure = verdicts[row, col, 2] = clamp((moving / (moving + resting + 1e-6) - 0.225) * 4, 0.0, 1.0)
+            for axis in range(2):
+                verdicts[row, col, axis] = pooled[row, col, axis] * sure / moving
+    return verdicts
+
+
+@kernel
+def _agreed(own: Floats, votes: Floats, verdicts: Floats) -> Floats:
+    agreed = np.empty_like(own)
+    for row in range(own.shape[0]):
+        for col in range(own.shape[1]):
+            trust = votes[row, col, 2] * verdicts[row, col, 2] * np.float32(0.5)
+            for axis in range(2):
+                agreed[row, col, axis] = (
+                    verdicts[row, col, axis] + (own[row, col, axis] - verdicts[row, col, axis]) * trust
+                )
+    return agreed
 
 
 def _is_cut(then: Floats, now: Floats, followed: Floats) -> bool:

@@ -6,10 +6,10 @@ from numpy.typing import NDArray
 from vidstyle.components.sheet import MARGIN, TILE, Sheet, Tiles, colour_gap, to_grid
 from vidstyle.frame import Floats, Plane
 from vidstyle.kernels import clamp, helper, kernel, sample
-from vidstyle.transfer.strokes import WITNESSES, Stroke, Strokes
+from vidstyle.lanes import LANES, RAMP, Lanes, floor, load, sample_lanes, store, total
+from vidstyle.transfer.strokes import Stroke, Strokes
 
 SSD, WEAR, SLIPPED, COUNT = range(4)
-WITNESS_SPACING = 1.5  # grid pixels
 REPLACED = 30.0  # RMS levels by which the source under a stroke changes when it shows something else
 FADED = 8.0  # the same, when the piece of the draft that a wet stroke holds is out of date
 SLIP, TORN = 0.2, 0.7  # grid pixels by which neighbouring motions differ: through noise alone, and at an outline
@@ -20,9 +20,11 @@ CALM, ABRUPT = 4.0, 16.0  # levels: a colour ignores a smaller change, and follo
 
 
 @helper
-def _witness(luma: Plane, stroke: Stroke, index: int) -> float:
-    down, across = index // WITNESSES - WITNESSES // 2, index % WITNESSES - WITNESSES // 2
-    return sample(luma, to_grid(stroke.x) + across * WITNESS_SPACING, to_grid(stroke.y) + down * WITNESS_SPACING)
+def _witnesses(luma: Plane, stroke: Stroke) -> Lanes:
+    """A square of four by four grid pixels around the stroke."""
+    down = floor(load(RAMP, 0) * 0.25)
+    across = load(RAMP, 0) - down * 4
+    return sample_lanes(luma, across + (to_grid(stroke.x) - 1.5), down + (to_grid(stroke.y) - 1.5))
 
 
 @kernel
@@ -58,13 +60,9 @@ def follow(
             stroke.opacity, stroke.leaving = 0, True
             continue
 
-        change = squares = 0.0
-        for witness in range(WITNESSES**2):
-            gap = _witness(luma, stroke, witness) - stroke.seen[witness]
-            change += gap / WITNESSES**2
-            squares += gap * gap / WITNESSES**2
+        gap = _witnesses(luma, stroke) - load(stroke.seen, 0)
         # The colour follows the light by itself, so a change of brightness counts for little.
-        squares -= 0.9 * change * change
+        squares = total(gap * gap) / LANES - 0.9 * (total(gap) / LANES) ** 2
         tile_row, tile_col = int(stroke.y) // TILE, int(stroke.x) // TILE
         stroke.wear += squares > FADED**2
         tally = tallies[tile_row, tile_col]
@@ -104,5 +102,4 @@ def redraft(strokes: Strokes, tiles: Tiles, draft: Floats, sheet: Sheet, luma: P
                 stroke.wanted[channel] = draft[channel, row, col]
                 if new:
                     stroke.colour[channel] = draft[channel, row, col]
-            for witness in range(WITNESSES**2):
-                stroke.seen[witness] = _witness(luma, stroke, witness)
+            store(stroke.seen, 0, _witnesses(luma, stroke))

@@ -3,24 +3,17 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.components.sheet import MARGIN, colour_gap
+from vidstyle.components.sheet import colour_gap
 from vidstyle.frame import NEUTRAL, Floats
 from vidstyle.kernels import helper, kernel
 from vidstyle.lanes import LANES, Lanes, between, load, prefetch, splat, store
+from vidstyle.transfer.changes import BAND, Reach, corner
+from vidstyle.transfer.ground import CHROMA, LUMA, MOST_LEAN, PAD, Planes
 from vidstyle.transfer.layer import Pixels, span
 from vidstyle.transfer.strokes import Stroke, Strokes
 
-PAD = 2 * LANES  # spare columns on each side of a row
-CANVAS_Y, CANVAS_CB, CANVAS_CR, CANVAS_RELIEF, CANVAS_BARE = range(5)
+RELIEF, BARE = 2, 3  # a canvas is (rows, 4, padded width), with these after LUMA and CHROMA
 CACHE_LINE = 64
-
-
-@helper
-def corner(stroke: Stroke, scale_x: float, scale_y: float) -> tuple[float, float]:
-    """Where the stroke's sprite starts in a padded frame."""
-    x = (stroke.x - MARGIN + 0.5) * scale_x - 0.5 + stroke.left + PAD
-    y = (stroke.y - MARGIN + 0.5) * scale_y - 0.5 + stroke.top
-    return x, y
 
 
 @helper
@@ -51,22 +44,18 @@ def _mix(canvas: Floats, at: tuple[int, int, int], value: Lanes, share: Lanes) -
 def draw(
     canvas: Floats,
     due: NDArray[np.bool_],
-    ground: NDArray[np.uint8],
-    band_top: int,
+    ground: Planes,
+    band: int,
     strokes: Strokes,
+    reach: Reach,
     pool: Pixels,
-    scale_x: float,
-    scale_y: float,
-    boundary: float,
-    strength: float,
+    handling: tuple[float, float, float, float],
 ) -> None:
     """Draw the strokes on the columns of the band that are `due`, which has a flag for every sixteen."""
-    steepness = np.float32(1.4 / boundary**2)
     chosen, count = np.empty(len(strokes), np.int64), 0
     for index in range(len(strokes)):
-        x, y = corner(strokes[index], scale_x, scale_y)
-        if band_top - strokes[index].height <= y < band_top + len(canvas):
-            for cell in range(max(int(x) // LANES, 0), min(int(x + strokes[index].width) // LANES + 1, len(due))):
+        if (reach[index, 0] <= band) & (band < reach[index, 1]):
+            for cell in range(reach[index, 2], reach[index, 3]):
                 if due[cell]:
                     chosen[count], count = index, count + 1
                     break
@@ -76,50 +65,61 @@ def draw(
         for at in range(upcoming.sprite, upcoming.sprite + min(upcoming.width * upcoming.height, 2048), CACHE_LINE):
             for plane in range(3):
                 prefetch(pool, (plane, at))
+        _draw_stroke(canvas, due, ground, band * BAND, strokes[chosen[turn]], pool, handling)
 
-        stroke = strokes[chosen[turn]]
-        exact_left, exact_top = corner(stroke, scale_x, scale_y)
-        exact_top -= band_top
-        left, top, pitch = int(np.floor(exact_left)), int(np.floor(exact_top)), np.int64(stroke.width)
-        right, down = 1 - (exact_left - left), 1 - (exact_top - top)
-        across, along = _cubic(right), _cubic(down)
-        opacity = min(stroke.opacity, 1) / 255
-        cover_left, cover_right = splat((1 - right) * opacity), splat(right * opacity)
-        vigour = splat((1 - stroke.calm) * strength)
-        luma, cb, cr = splat(stroke.colour[0]), splat(stroke.colour[1]), splat(stroke.colour[2])
-        nearest = right < 0.5  # chroma is too soft to need more
-        lean_x, lean_y = round(stroke.lean[0] * strength), round(stroke.lean[1] * strength)
-        for strip in range(0, pitch, LANES):
-            col = left + strip
-            first, end = span(pool, stroke.sprite + strip)
-            first, end = max(first, -top), min(end + 1, len(canvas) - top)
-            if first >= end or col <= PAD - LANES or col >= canvas.shape[2] - PAD:
-                continue
-            if not (due[col // LANES] or due[col // LANES + 1]):
-                continue
-            at = stroke.sprite + first * pitch + strip
-            a, b = _shifted(pool, at - 2 * pitch, across), _shifted(pool, at - pitch, across)
-            c = _shifted(pool, at, across)
-            upper = load(pool, (0, at - pitch - 1)) * cover_left + load(pool, (0, at - pitch)) * cover_right
-            for row in range(top + first, top + end):
-                d = _shifted(pool, at + pitch, across)
-                relief = (a * along[0] + b * along[1] + c * along[2] + d * along[3] - NEUTRAL) * vigour
-                lower = load(pool, (0, at - 1)) * cover_left + load(pool, (0, at)) * cover_right
-                cover = upper + (lower - upper) * down
-                odd = (row - top) & 1
-                tinted_cb = cb + (load(pool, (2, at - nearest - pitch * odd)) - NEUTRAL) * vigour
-                tinted_cr = cr + (load(pool, (2, at - nearest - pitch * (1 - odd))) - NEUTRAL) * vigour
-                a, b, c, upper, at = b, c, d, lower, at + pitch
 
-                under = (min(max(band_top + row + lean_y, 0), ground.shape[1] - 1), col + lean_x)
-                gap = colour_gap(
-                    load(ground, (0, *under)) - luma, load(ground, (1, *under)) - cb, load(ground, (2, *under)) - cr
-                )
-                belongs = between(2 - gap * steepness, 0, 1)
-                share, bare = cover * belongs, load(canvas, (row, CANVAS_BARE, col))
-                _mix(canvas, (row, CANVAS_Y, col), luma, share)
-                _mix(canvas, (row, CANVAS_CB, col), tinted_cb, share)
-                _mix(canvas, (row, CANVAS_CR, col), tinted_cr, share)
-                # Past a boundary a stroke leaves no colour, and texture only where there is none yet.
-                _mix(canvas, (row, CANVAS_RELIEF, col), relief, cover * max(belongs, bare))
-                store(canvas, (row, CANVAS_BARE, col), bare - bare * cover)
+@helper
+def _draw_stroke(
+    canvas: Floats,
+    due: NDArray[np.bool_],
+    ground: Planes,
+    band_top: int,
+    stroke: Stroke,
+    pool: Pixels,
+    handling: tuple[float, float, float, float],
+) -> None:
+    scale_x, scale_y, boundary, strength = handling
+    exact_left, exact_top = corner(stroke, scale_x, scale_y)
+    exact_top -= band_top
+    left, top, pitch = int(np.floor(exact_left)), int(np.floor(exact_top)), np.int64(stroke.width)
+    right, down = 1 - (exact_left - left), 1 - (exact_top - top)
+    across, along = _cubic(right), _cubic(down)
+    opacity, steepness = min(stroke.opacity, 1) / 255, 1.4 / boundary**2
+    cover_left, cover_right = splat((1 - right) * opacity), splat(right * opacity)
+    vigour, luma = splat((1 - stroke.calm) * strength), splat(stroke.colour[0])
+    # Chroma is too soft to need more than the nearest pixel, in a row of the right kind.
+    to_tint = -(right < 0.5) - pitch * (top & 1)
+    lean_x, lean_y = round(stroke.lean[0] * strength), 2 * round(stroke.lean[1] * strength / 2)
+    under = MOST_LEAN + band_top + lean_y
+    for strip in range(0, pitch, LANES):
+        col = left + strip
+        first, end = span(pool, stroke.sprite + strip)
+        first, end = max(first, -top), min(end + 1, len(canvas) - top)
+        if first >= end or col <= PAD - LANES or col >= canvas.shape[2] - PAD:
+            continue
+        if not (due[col // LANES] or due[col // LANES + 1]):
+            continue
+        at, odd = stroke.sprite + first * pitch + strip, (top + first) & 1
+        a, b = _shifted(pool, at - 2 * pitch, across), _shifted(pool, at - pitch, across)
+        c = _shifted(pool, at, across)
+        upper = load(pool, (0, at - pitch - 1)) * cover_left + load(pool, (0, at - pitch)) * cover_right
+        chroma, other = splat(stroke.colour[1 + odd]), splat(stroke.colour[2 - odd])
+        other_gap = load(ground, (CHROMA, max(under + top + first - 1, 1 - odd), col + lean_x)) - other
+        for row in range(top + first, top + end):
+            d = _shifted(pool, at + pitch, across)
+            relief = (a * along[0] + b * along[1] + c * along[2] + d * along[3] - NEUTRAL) * vigour
+            lower = load(pool, (0, at - 1)) * cover_left + load(pool, (0, at)) * cover_right
+            cover = upper + (lower - upper) * down
+            tinted = chroma + (load(pool, (2, at + to_tint)) - NEUTRAL) * vigour
+            luma_gap = load(ground, (LUMA, under + row, col + lean_x)) - luma
+            chroma_gap = load(ground, (CHROMA, under + row, col + lean_x)) - chroma
+            belongs = between(2 - colour_gap(luma_gap, chroma_gap, other_gap) * steepness, 0, 1)
+            a, b, c, upper, at = b, c, d, lower, at + pitch
+            chroma, other, other_gap = other, chroma, chroma_gap
+
+            share, bare = cover * belongs, load(canvas, (row, BARE, col))
+            _mix(canvas, (row, LUMA, col), luma, share)
+            _mix(canvas, (row, CHROMA, col), tinted, share)
+            # Past a boundary a stroke leaves no colour, and texture only where there is none yet.
+            _mix(canvas, (row, RELIEF, col), relief, cover * max(belongs, bare))
+            store(canvas, (row, BARE, col), bare - bare * cover)

@@ -5,14 +5,14 @@ from numpy.typing import NDArray
 
 from vidstyle.components.sheet import Layout
 from vidstyle.frame import NEUTRAL, Floats, Plane
-from vidstyle.kernels import helper, kernel, spread
+from vidstyle.kernels import helper, kernel, spread_range
 from vidstyle.lanes import LANES, RAMP, between, floor, gather_pairs, load, sample_lanes, store, total
 from vidstyle.transfer.analysis import Analysis
 from vidstyle.transfer.cells import FAINT, OUTLINE, REACH, TURNS
+from vidstyle.transfer.ground import MOST_LEAN
 from vidstyle.transfer.layer import Layer, Pixels, Pool, make_room, set_span, span
 from vidstyle.transfer.strokes import UNDRAWN, Stroke, Strokes, only
 
-MOST_LEAN = 16  # frame pixels; the ground's rows are padded by this and a strip more
 WANDER, IMPASTO = 0.4, 0.25
 CRISPNESS = 1.9
 BATCH = 256  # strokes
@@ -45,9 +45,9 @@ def rasterise(strokes: Strokes, pool: Pool, draft: Plane, edges: Plane, analysis
         impasto = IMPASTO * (1 - medium.wetness) * medium.amplitude
         handling = medium.wetness, SHADING_LIMIT, WANDER / medium.amplitude, impasto
     born = only(strokes, undrawn)
-    spread(
-        lambda first: _rasterise(
-            born[first : first + BATCH],
+    spread_range(
+        lambda first, end: _rasterise(
+            born[first:end],
             pool.pixels,
             cells.shapes,
             cells.centres,
@@ -59,7 +59,8 @@ def rasterise(strokes: Strokes, pool: Pool, draft: Plane, edges: Plane, analysis
             scales,
             handling,
         ),
-        range(0, len(born), BATCH),
+        len(born),
+        BATCH,
     )
     return Layer(strokes, pool)
 

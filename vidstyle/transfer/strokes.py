@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vidstyle.components.sheet import TILE, Tiles
+from vidstyle.lanes import LANES
 
 Stroke = Any  # one record of STROKE; kernels reach its fields as attributes
 Strokes = NDArray[Stroke]  # in the order they are drawn
 UNDRAWN = -1  # in place of a sprite
-WITNESSES = 3  # a stroke remembers this many squared samples of the source around it
 
 STROKE = np.dtype(
     [
@@ -24,7 +24,7 @@ STROKE = np.dtype(
         ("wanted", "f4", 3),  # the draft's colour, when it was last drafted
         ("offset", "f4", 3),  # the draft minus the source here, so that the colour can follow the light
         ("lean", "i4", 2),  # frame pixels by which it misplaces the boundaries that stop it
-        ("seen", "f4", WITNESSES**2),  # the source when the stroke was last drafted
+        ("seen", "u1", LANES),  # the source around it when the stroke was last drafted
         ("opacity", "f4"),
         ("calm", "f4"),  # share of its texture that is held back, where the motion tears the paint
         ("wear", "f4"),  # how far it has slipped against its neighbours since it was drafted

@@ -1,0 +1,64 @@
+"""The ground: the softened picture at the frame's size, which stops strokes and shows where none belongs."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vidstyle.components.sheet import Layout, Sheet
+from vidstyle.frame import NEUTRAL, Plane
+from vidstyle.kernels import kernel
+from vidstyle.lanes import LANES
+
+# (n, even height, padded width). Chroma is one plane, with Cb on its even rows and Cr on its odd ones.
+Planes = NDArray[np.uint8]
+
+PAD = 2 * LANES  # spare columns on each side of a row
+MOST_LEAN = 16  # frame pixels that a stroke may look aside; the ground has as many spare rows above and below
+LUMA, CHROMA = range(2)
+
+
+def planes_shape(layout: Layout) -> tuple[int, int]:
+    return layout.height + layout.height % 2, -(-layout.width // LANES) * LANES + 2 * PAD
+
+
+def ground_of(sheet: Sheet, luma: Plane, layout: Layout, slack: int) -> Planes:
+    """The enlarged `sheet`, brought to within `slack` levels of the frame's own `luma`."""
+    height, pitch = planes_shape(layout)
+    ground = np.empty((2, height + 2 * MOST_LEAN, pitch), np.uint8)
+    inner = ground[:, MOST_LEAN:-MOST_LEAN, PAD : PAD + layout.width]
+    for plane, target in zip(
+        sheet, (inner[LUMA, : layout.height], inner[CHROMA, ::2], inner[CHROMA, 1::2]), strict=True
+    ):
+        cv2.resize(plane[layout.inside], target.shape[::-1], target)
+    _complete(ground, np.require(luma, requirements="CW"), slack)
+    return ground
+
+
+@kernel
+def _complete(ground: Planes, luma: Plane, slack: int) -> None:
+    """Keep the crisp detail, and repeat the border into the spare rows and columns."""
+    height, width = luma.shape
+    for row in range(height):
+        soft, crisp = ground[LUMA, MOST_LEAN + row, PAD:], luma[row]
+        for col in range(width):
+            soft[col] = min(max(np.int16(soft[col]), np.int16(crisp[col] - slack)), np.int16(crisp[col] + slack))
+    for plane in range(2):
+        for row in range(ground.shape[1]):
+            inside = min(max(row - MOST_LEAN, 0), height - 1)
+            if plane == CHROMA:
+                inside += row % 2 - inside % 2
+            line, source = ground[plane, row], ground[plane, MOST_LEAN + inside]
+            for col in range(len(line) * (row != MOST_LEAN + inside)):
+                line[col] = source[col]
+            line[:PAD], line[PAD + width :] = line[PAD], line[PAD + width - 1]
+
+
+def contours_of(luma: Plane, layout: Layout) -> Planes:
+    """How steep the sheet's `luma` is, and its Laplacian around NEUTRAL, which changes sign on the contour itself."""
+    smooth = cv2.GaussianBlur(luma.astype(np.float32), (7, 7), 1.4)
+    steep = cv2.convertScaleAbs(cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1)), alpha=0.9)
+    bend = cv2.add(cv2.Laplacian(smooth, -1, scale=14), NEUTRAL, dtype=cv2.CV_8U)
+    contours = np.zeros((2, *planes_shape(layout)), np.uint8)
+    for plane, target in zip((steep, bend), contours[:, : layout.height, PAD : PAD + layout.width], strict=True):
+        cv2.resize(plane[layout.inside], target.shape[::-1], target)
+    return contours
