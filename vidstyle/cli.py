@@ -105,6 +105,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log = logging.getLogger("vidstyle")
     log.handlers, log.propagate = [_Notices(logging.ERROR if "quiet" in settings else logging.NOTSET)], False
     process.tune_threads(live)
+    process.tune_memory()
     process.keep_stderr()
     try:
         with process.interruptible():

@@ -16,7 +16,6 @@ from vidstyle.jobs.chunk import ChunkWriter, Seal, read_packets
 from vidstyle.jobs.cluster import Cluster, open_cluster
 from vidstyle.jobs.identity import identify
 from vidstyle.jobs.mask import Mask, MaskCutter, open_mask_clip
-from vidstyle.jobs.memory import release_unused
 from vidstyle.jobs.overlap import worker
 from vidstyle.jobs.paint import announce_compiling, paint
 from vidstyle.jobs.report import Report
@@ -35,7 +34,6 @@ from vidstyle.media.stored import StoredClip
 from vidstyle.media.writer import Writer, open_writer
 from vidstyle.options import Options
 
-TIDY_EVERY = 24  # frames
 SHORT = 1.5  # chunks; a video no longer than this is not worth resuming
 
 
@@ -171,8 +169,6 @@ def _counted(frames: Iterator[Painted], bar: tqdm) -> Iterator[Painted]:
     for index, frame in enumerate(frames):
         if index == 0:
             bar.unpause()  # leave start-up out of the speed and the time left
-        if index % TIDY_EVERY == 0:
-            release_unused()
         bar.update()
         yield frame
 

@@ -18,7 +18,7 @@ LIGHT = 17, 17  # a change that is even over this window is one of lighting
 NOISE = 0.07  # levels of error that mean nothing
 OCCLUDED = 16.0  # levels of error that the best motion leaves where a surface is gone
 DIFFUSION = 5, 12  # reach in pixels of half size, and the step in levels that stops it
-CUT_LIKENESS, CUT_CHANGE = 0.4, 10.0
+CUT_LIKENESS, CUT_CHANGE = 0.47, 10.0
 TEAR_WINDOW, TEXTURE_WINDOW = np.ones((7, 7), np.uint8), np.ones((3, 3), np.uint8)
 
 
@@ -75,7 +75,7 @@ def _camera(dense: Floats, then: Floats, now: Floats) -> tuple[Floats, Floats]:
     """The camera's flow and the error that it leaves: one homography, if more pixels prefer that to standing still."""
     still = np.zeros_like(dense), _error(then, now)
     places = _places(*then.shape)
-    start, moved = places[6::12, 6::12].reshape(-1, 2), dense[6::12, 6::12].reshape(-1, 2)
+    start, moved = places[6::12, 6::12].reshape(-1, 2), cv2.blur(dense, (9, 9))[6::12, 6::12].reshape(-1, 2)
     if len(start) < 12 or np.count_nonzero(still[1] < 2 * NOISE) > 0.5 * then.size:
         return still
     homography, _ = cv2.findHomography(start, start + moved, cv2.RANSAC, 0.2, maxIters=60)
@@ -110,7 +110,7 @@ def _votes(own: Floats, own_error: Floats, camera_error: Floats, texture: Plane,
             x, y, error = own[row, col, 0], own[row, col, 1], camera_error[row, col]
             # A long move needs more proof than a short one, or a faint shadow would sweep the paint along.
             doubt = noise + 0.1 * min(abs(x) + abs(y), 4)
-            moving = clamp((error - 1.08 * own_error[row, col]) / doubt - 1, 0.0, 1.0)
+            moving = clamp((error - 1.15 * own_error[row, col]) / doubt - 1, 0.0, 1.0)
             votes[row, col, 0], votes[row, col, 1], votes[row, col, 2] = x * moving, y * moving, moving
             votes[row, col, 3] = clamp(0.15 * texture[row, col] - 2 * error + 0.8, 0.05, 1.0) * (1 - moving)
     return votes

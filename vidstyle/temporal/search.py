@@ -22,7 +22,8 @@ LEAST_SIDE = 10  # of the pyramid's top
 MOST_STEPS = 6
 SETTLED = 0.05  # pixels; a shorter step is the last
 DISTINCT = 0.5  # pixels by which a neighbour's motion must differ to be worth trying
-DAMPING = 8.0  # squared levels; holds a patch where it has no texture to go by
+DAMPING = 40.0  # squared levels; holds a patch where it has no texture to go by
+LAG = 0.24  # of linear interpolation: ω²/6, for detail of about one radian a pixel
 X, Y, COST = range(3)
 UNKNOWN = 2.0**100  # in place of a cost
 
@@ -75,6 +76,13 @@ def _toward(a: Quarters, b: Quarters, share: float) -> Quarters:
 
 
 @helper
+def _blurred(strips: Strips, x: int, y: int, dx: int, dy: int) -> Quarters:
+    """Half of a Sobel filter: the finest detail does not interpolate truly."""
+    sides = _toward(_patch(strips, x - dx, y - dy), _patch(strips, x + dx, y + dy), 0.5)
+    return _toward(_patch(strips, x, y), sides, 0.5)
+
+
+@helper
 def _gap(a: Quarters, b: Quarters) -> Quarters:
     """The difference, less its mean: a change of light is not motion."""
     gaps = a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]
@@ -88,12 +96,18 @@ def _dot(a: Quarters, b: Quarters) -> float:
 
 
 @helper
+def _share(shift: float) -> float:
+    """Mixing two pixels moves detail toward the nearer one, so that a plain mix would overstate a slow pan."""
+    return shift + LAG * shift * (1 - shift) * (1 - 2 * shift)
+
+
+@helper
 def _residual(own: Quarters, now: Strips, x: float, y: float) -> Quarters:
     x, y = clamp(x, 0.0, now.shape[0] - 2.0), clamp(y, 0.0, now.shape[1] - SIZE - 1.0)
     col, row = int(x), int(y)
-    upper = _toward(_patch(now, col, row), _patch(now, col + 1, row), x - col)
-    lower = _toward(_patch(now, col, row + 1), _patch(now, col + 1, row + 1), x - col)
-    return _gap(_toward(upper, lower, y - row), own)
+    upper = _toward(_patch(now, col, row), _patch(now, col + 1, row), _share(x - col))
+    lower = _toward(_patch(now, col, row + 1), _patch(now, col + 1, row + 1), _share(x - col))
+    return _gap(_toward(upper, lower, _share(y - row)), own)
 
 
 @helper
@@ -115,7 +129,10 @@ def _search(pair: Plane, coarse: Floats) -> tuple[Floats, Strips, Strips]:
     for turn in range(2 * rows * cols):
         back = turn >= rows * cols
         row, col = divmod(2 * rows * cols - 1 - turn if back else turn, cols)
-        patch, left, top, way = patches[row, col], _start(col), _start(row), 1 if back else -1
+        patch, way = patches[row, col], 1 if back else -1
+        # The padding does not move with the picture, so patches at the border look just inside it.
+        left = max(min(_start(col), PAD + pair.shape[1] - SIZE - 1), PAD + 1)
+        top = max(min(_start(row), PAD + pair.shape[0] - SIZE - 1), PAD + 1)
         beside, beyond = patches[row, min(max(col + way, 0), cols - 1)], patches[min(max(row + way, 0), rows - 1), col]
         if _adopt(patch, beside, then, now, left, top) | _adopt(patch, beyond, then, now, left, top) or not back:
             _descend(patch, then, now, left, top)
@@ -142,17 +159,20 @@ def _adopt(patch: Floats, neighbour: Floats, then: Strips, now: Strips, left: in
 def _descend(patch: Floats, then: Strips, now: Strips, left: int, top: int) -> None:
     """Take Gauss-Newton steps for as long as they help."""
     own = _patch(then, left, top)
-    across = _gap(_patch(then, left + 1, top), _patch(then, left - 1, top))
-    down = _gap(_patch(then, left, top + 1), _patch(then, left, top - 1))
+    across = _gap(_blurred(then, left + 1, top, 0, 1), _blurred(then, left - 1, top, 0, 1))
+    down = _gap(_blurred(then, left, top + 1, 1, 0), _blurred(then, left, top - 1, 1, 0))
     xx, xy, yy = _dot(across, across) + 4 * DAMPING, _dot(across, down), _dot(down, down) + 4 * DAMPING
     scale = 2 / (xx * yy - xy * xy)  # the differences span two pixels
     x, y, patch[COST] = patch[X], patch[Y], UNKNOWN
+    guess_x, guess_y = x, y
     for _ in range(MOST_STEPS):
         gap = _residual(own, now, left + x, top + y)
-        if _dot(gap, gap) >= patch[COST]:
+        # The cost is least near whole pixels, where nothing is blurred: only a clear rise means a wrong step.
+        if _dot(gap, gap) >= 2 * patch[COST]:
             return
         patch[X], patch[Y], patch[COST] = x, y, _dot(gap, gap)
-        pull_x, pull_y = _dot(gap, across), _dot(gap, down)
+        pull_x = _dot(gap, across) + 2 * DAMPING * (x - guess_x)
+        pull_y = _dot(gap, down) + 2 * DAMPING * (y - guess_y)
         step_x, step_y = (xy * pull_y - yy * pull_x) * scale, (xy * pull_x - xx * pull_y) * scale
         x, y = x + clamp(step_x, -2.0, 2.0), y + clamp(step_y, -2.0, 2.0)
         if abs(step_x) + abs(step_y) < SETTLED:
