@@ -110,7 +110,7 @@ def _votes(own: Floats, own_error: Floats, camera_error: Floats, texture: Plane,
             x, y, error = own[row, col, 0], own[row, col, 1], camera_error[row, col]
             # A long move needs more proof than a short one, or a faint shadow would sweep the paint along.
             doubt = noise + 0.1 * min(abs(x) + abs(y), 4)
-            moving = clamp((error - 1.15 * own_error[row, col]) / doubt - 1, 0.0, 1.0)
+            moving = clamp((error - 1.08 * own_error[row, col]) / doubt - 1, 0.0, 1.0)
             votes[row, col, 0], votes[row, col, 1], votes[row, col, 2] = x * moving, y * moving, moving
             votes[row, col, 3] = clamp(0.15 * texture[row, col] - 2 * error + 0.8, 0.05, 1.0) * (1 - moving)
     return votes

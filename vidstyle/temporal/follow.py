@@ -13,10 +13,10 @@ SSD, WEAR, SLIPPED, COUNT = range(4)
 REPLACED = 30.0  # RMS levels by which the source under a stroke changes when it shows something else
 FADED = 8.0  # the same, when the piece of the draft that a wet stroke holds is out of date
 SLIP, TORN = 0.2, 0.7  # grid pixels by which neighbouring motions differ: through noise alone, and at an outline
-MOST_CALM = 0.45
+MOST_CALM = 0.4
 MOST_TWIST = 0.6  # radians
 MOST_HIDDEN = 2  # surveys
-CALM, ABRUPT = 4.0, 16.0  # levels: a colour ignores a smaller change, and follows a larger one at once
+CALM, ABRUPT = 4.0, 22.0  # levels: a colour ignores a smaller change, and follows a larger one at once
 
 
 @helper
@@ -83,7 +83,7 @@ def follow(
         d_cr = sample(sheet[2], stroke.x, stroke.y) + stroke.offset[2] - stroke.colour[2]
         behind = np.sqrt(colour_gap(d_luma, d_cb, d_cr))
         # Never a creep: a stroke that rests need not be drawn again.
-        pace = 0.0 if behind < CALM else clamp(behind / ABRUPT, 0.3, 1.0)
+        pace = 0.0 if behind < CALM else clamp(behind / ABRUPT, 0.25, 1.0)
         stroke.colour[0] += d_luma * pace
         stroke.colour[1] += d_cb * pace
         stroke.colour[2] += d_cr * pace

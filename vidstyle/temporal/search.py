@@ -22,7 +22,7 @@ LEAST_SIDE = 10  # of the pyramid's top
 MOST_STEPS = 6
 SETTLED = 0.05  # pixels; a shorter step is the last
 DISTINCT = 0.5  # pixels by which a neighbour's motion must differ to be worth trying
-DAMPING = 40.0  # squared levels; holds a patch where it has no texture to go by
+DAMPING = 12.0  # squared levels; holds a patch where it has no texture to go by
 LAG = 0.24  # of linear interpolation: ω²/6, for detail of about one radian a pixel
 X, Y, COST = range(3)
 UNKNOWN = 2.0**100  # in place of a cost
@@ -191,8 +191,9 @@ def _densify(then: Strips, now: Strips, patches: Floats, height: int, width: int
         for col in range(cols):
             x, y, left, top = patches[row, col, X], patches[row, col, Y], _start(col), _start(row)
             gap = _residual(_patch(then, left, top), now, left + x, top + y)
+            doubt = 0.3 + patches[row, col, COST] / SIZE**2
             for quarter in range(4):
-                weight = splat(1) / max(abs(gap[quarter]), 1)
+                weight = 1 / (gap[quarter] * gap[quarter] + doubt)
                 for part, value in enumerate((weight * x, weight * y, weight)):
                     earlier = load(sums, (col, part, (quarter + 2) * 2 * SIZE)) if quarter < 2 else splat(0)
                     store(sums, (col, part, quarter * 2 * SIZE), earlier + value)
