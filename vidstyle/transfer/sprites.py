@@ -66,9 +66,9 @@ def rasterise(strokes: Strokes, pool: Pool, draft: Plane, edges: Plane, analysis
 
 
 def _density(luma: Floats, wetness: float) -> Floats:
-    """How strongly marks show on a tone: less where paint lies dark, or where the paper is bare."""
+    """How strongly marks show on a tone: less where paint lies dark, or thick and white."""
     levels = 20, 100, 170, 225
-    densities = np.array([0.85, 1, 1, 0.95]) - wetness * np.array([0.15, 0, 0, 0.0])
+    densities = 0.85 - 0.05 * wetness, 1, 1, 0.95 + 0.05 * wetness
     return np.interp(luma, levels, densities).astype(np.float32)
 
 
