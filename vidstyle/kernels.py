@@ -15,7 +15,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CORES = os.cpu_count() or 1
-STAGES = 3  # threads of a video job that are busy at once
+FILLED = 3  # cores that the stages of a video job keep busy
 
 # Serial kernels on a pool: numba's own `parallel=True` aborts when two threads call it.
 _pool = ThreadPoolExecutor(CORES, thread_name_prefix="vidstyle")
@@ -46,7 +46,7 @@ def spread_range(work: Callable[[int, int], None], count: int, least: int = 1) -
 
 def share_cores(sharing: bool = True) -> None:
     """Say that this thread is one of a video's stages. Where those fill the cores, spreading only adds handovers."""
-    _this_thread.crowded = sharing and CORES <= STAGES
+    _this_thread.crowded = sharing and CORES <= FILLED
 
 
 def compiled() -> bool:

@@ -1,15 +1,15 @@
 """The loop that every job shares: frames in, painted frames out."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 from vidstyle import kernels
 from vidstyle.frame import Frame
 from vidstyle.jobs.explain import explain, is_due
 from vidstyle.jobs.mask import Mask
+from vidstyle.jobs.overlap import Relay
 from vidstyle.jobs.report import Report
 from vidstyle.media.planes import side_by_side
 from vidstyle.options import Options
@@ -25,11 +25,11 @@ def paint(
     options: Options,
     report: Report,
     mask: Mask | None = None,
-    ahead: Callable[[Iterator[Any]], Iterator[Any]] = iter,
+    relay: Relay | None = None,
 ) -> Iterator[Frame]:
-    """Yield each frame painted, at its own time. Unless `ahead` puts stages on threads, none is read early."""
+    """Yield each frame painted, at its own time. Without a `relay` to run stages ahead, none is read early."""
     explained: list[Fraction] = []
-    for frame, state in _states(frames, style, options, ahead):
+    for frame, state in _states(frames, style, options, relay):
         if options.explain is not None and is_due(explained, state):
             explain(Path(options.explain), state, style, options, with_template=not explained)
             explained.append(frame.time)
@@ -39,7 +39,7 @@ def paint(
 
 
 def _states(
-    frames: Iterable[Frame], style: Style, options: Options, ahead: Callable[[Iterator[Any]], Iterator[Any]]
+    frames: Iterable[Frame], style: Style, options: Options, relay: Relay | None
 ) -> Iterator[tuple[Frame, State]]:
     """`step` on each frame, with its stages as generators."""
     if options.strength == 0:
@@ -51,12 +51,14 @@ def _states(
             yield (scene := observe(scene, frame, style, options))
 
     def canvases(seen: Iterator[Scene], canvas: Canvas | None = None) -> Iterator[tuple[Scene, Canvas | None]]:
-        style.analysis(options.preset)  # while the first scene loads the face model
         for scene in seen:
             yield scene, (canvas := update(canvas, scene, style, options))
 
-    state = None
-    for scene, canvas in ahead(canvases(ahead(scenes()))):
+    state, updated = None, canvases(scenes())
+    if relay:
+        relay.meanwhile(lambda: style.analysis(options.preset))  # while the first scene loads the face model
+        updated = relay.ahead(canvases(relay.ahead(scenes())))
+    for scene, canvas in updated:
         yield scene.source, (state := finish(state, scene, canvas, style, options))
 
 

@@ -15,7 +15,7 @@ from vidstyle.jobs.feed import Feed
 from vidstyle.jobs.gauge import Gauge
 from vidstyle.jobs.look import Look
 from vidstyle.jobs.mask import Mask, open_mask
-from vidstyle.jobs.overlap import worker
+from vidstyle.jobs.overlap import Relay
 from vidstyle.jobs.paint import announce_compiling
 from vidstyle.jobs.recording import Recording
 from vidstyle.jobs.report import PreviewReport
@@ -58,9 +58,9 @@ def run_preview(
         announce_compiling(options)
         viewer = Viewer(window, look, stack.enter_context(open_mask(options)), background, report)
         stack.callback(_print_command, look, None if camera else Path(str(source)), report)
-        with worker("encode", report) as encoder:
+        with Relay(report, 1, joining=False) as relay:  # so that Ctrl-C never lands in the middle of a write
             shown = viewer.run(feed, gauge)
-            encoder.behind(lambda frame: recording.write(frame, feed.clip.shape) if recording else None, shown)
+            relay.behind(lambda frame: recording.write(frame, feed.clip.shape) if recording else None, shown, "encode")
         report.damage = report.damage or feed.damage
     return report
 

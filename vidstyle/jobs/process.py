@@ -1,4 +1,4 @@
-"""What the command may do to its process, and a library call may not: threads, memory, imports, standard error and signals."""
+"""What the command may do to its process, and a library call may not."""
 
 import ctypes
 import gc

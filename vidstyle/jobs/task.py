@@ -15,7 +15,7 @@ from vidstyle.jobs.chunk import Seal
 from vidstyle.jobs.cluster import check_version
 from vidstyle.jobs.fade import FADE, fade
 from vidstyle.jobs.mask import MaskPiece
-from vidstyle.jobs.overlap import worker
+from vidstyle.jobs.overlap import Relay
 from vidstyle.jobs.paint import paint
 from vidstyle.jobs.report import Report
 from vidstyle.jobs.resume import Opening
@@ -52,9 +52,9 @@ def paint_chunk(task: Task) -> Result:
     report = Report()
     packets: list[Coded] = []
     chunk = ChunkEncoder(task.encoding, packets.extend)
-    with _notices() as notices, worker("decode", report) as decoder, worker("encode", report) as encoder:
-        painted = _painted(decoder.ahead(task.piece.frames()), task, report)
-        encoder.behind(chunk.write, with_facts(task.opening.join(painted, task.encoding), report))
+    with _notices() as notices, Relay(report, 1) as relay:
+        painted = _painted(relay.ahead(task.piece.frames(), "decode"), task, report)
+        relay.behind(chunk.write, with_facts(task.opening.join(painted, task.encoding), report), "encode")
     return Result(packets, chunk.finish(task.end), report.seconds, notices)
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from time import perf_counter
-from typing import Any
 
 from tqdm import tqdm
 
@@ -16,7 +15,7 @@ from vidstyle.jobs.chunk import ChunkWriter, Seal, read_packets
 from vidstyle.jobs.cluster import Cluster, open_cluster
 from vidstyle.jobs.identity import identify
 from vidstyle.jobs.mask import Mask, MaskCutter, open_mask_clip
-from vidstyle.jobs.overlap import worker
+from vidstyle.jobs.overlap import Relay
 from vidstyle.jobs.paint import announce_compiling, paint
 from vidstyle.jobs.report import Report
 from vidstyle.jobs.resume import Opening, resume
@@ -24,7 +23,7 @@ from vidstyle.jobs.rolling import UNBROKEN, Chunker, Painted, chosen_length, usu
 from vidstyle.jobs.spread import spread
 from vidstyle.jobs.template import Style, Template, as_style
 from vidstyle.jobs.workfolder import WorkFolder, open_folder
-from vidstyle.kernels import share_cores
+from vidstyle.kernels import CORES, share_cores
 from vidstyle.media.clip import Request
 from vidstyle.media.encoding import Encoding
 from vidstyle.media.formats import Container, container_for
@@ -34,6 +33,7 @@ from vidstyle.media.stored import StoredClip
 from vidstyle.media.writer import Writer, open_writer
 from vidstyle.options import Options
 
+STAGES = 5  # decode, observe, update, draw and encode
 SHORT = 1.5  # chunks; a video no longer than this is not worth resuming
 
 
@@ -118,20 +118,11 @@ class Job:
     def _paint(self, write: Callable[[Painted], None], seals: list[Seal], opening: Opening) -> None:
         report, mask = self.report, Mask.of(self.mask, self.clip.begins) if self.mask else None
         announce_compiling(self.options)
-        with (
-            worker("decode", report) as decoder,
-            ExitStack() as stages,
-            worker("encode", report) as encoder,
-            self._progress(seals) as bar,
-        ):
-
-            def ahead(stage: Iterator[Any]) -> Iterator[Any]:
-                return stages.enter_context(worker(None, report, has_file=False)).ahead(stage)
-
+        with Relay(report, min(CORES, STAGES) - 1) as relay, self._progress(seals) as bar, ExitStack() as stack:
             share_cores()
-            stages.callback(share_cores, False)
-            painted = paint(decoder.ahead(self.clip.frames()), self.style, self.options, report, mask, ahead)
-            encoder.behind(write, _counted(with_facts(opening.join(painted, self.encoding), report), bar))
+            stack.callback(share_cores, False)
+            painted = paint(relay.ahead(self.clip.frames(), "decode"), self.style, self.options, report, mask, relay)
+            relay.behind(write, _counted(with_facts(opening.join(painted, self.encoding), report), bar), "encode")
 
     def _paint_on(self, cluster: Cluster, seals: list[Seal], opening: Opening) -> None:
         left = max(0, (self.clip.expected_frames or 0) - sum(seal.frames for seal in seals))

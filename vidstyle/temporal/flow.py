@@ -93,7 +93,8 @@ def _camera(dense: Floats, then: Floats, now: Floats) -> tuple[Floats, Floats]:
 
 def _diffused(own: Floats, own_error: Floats, camera_error: Floats, noise: float, luma: Plane) -> Floats:
     """Flat and occluded pixels show no motion of their `own`: they take that of neighbours of like tone, or none."""
-    votes = _votes(own, own_error, camera_error, cv2.morphologyEx(luma, cv2.MORPH_GRADIENT, TEXTURE_WINDOW), noise)
+    texture = np.asarray(cv2.morphologyEx(luma, cv2.MORPH_GRADIENT, TEXTURE_WINDOW), np.uint8)
+    votes = _votes(own, own_error, camera_error, texture, noise)
     half = (luma.shape[0] + 1) // 2, (luma.shape[1] + 1) // 2
     pooled: Any = cv2.ximgproc.dtFilter(
         resize(luma, half), resize(votes, half), *DIFFUSION, mode=cv2.ximgproc.DTF_RF, numIters=2

@@ -3,6 +3,8 @@
 OpenCV's own takes several times as long, and would be the largest cost of a frame after drawing.
 """
 
+from typing import Any
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +32,7 @@ UNKNOWN = 2.0**100  # in place of a cost
 
 def optical_flow(before: Plane, after: Plane, hurried: bool = False) -> Floats:
     """Where each pixel of `before` went, in x and y. If `hurried`, the search ends at half size."""
-    pyramid = [cv2.merge([before, after])]
+    pyramid: list[Any] = [cv2.merge([before, after])]
     while min(pyramid[-1].shape[:2]) >= 2 * LEAST_SIDE:
         pyramid.append(cv2.pyrDown(pyramid[-1]))
     levels = pyramid[hurried and len(pyramid) > 1 :]

@@ -30,7 +30,7 @@ def ground_of(sheet: Sheet, luma: Plane, layout: Layout, slack: int) -> Planes:
         sheet, (inner[LUMA, : layout.height], inner[CHROMA, ::2], inner[CHROMA, 1::2]), strict=True
     ):
         cv2.resize(plane[layout.inside], target.shape[::-1], target)
-    _complete(ground, np.require(luma, requirements="CW"), slack)
+    _complete(ground, np.require(luma, requirements=["C", "W"]), slack)
     return ground
 
 

@@ -65,7 +65,9 @@ def render(
     due = signatures != last.signatures if last else np.ones(signatures.shape, np.bool_)
     planes = last.planes.copy() if last and not due.all() else np.empty((BENEATH + 2, height, pitch), np.uint8)
     handling = *layout.scale, boundary, float(strength)
-    spread_range(lambda *bands: _render(*bands, due, ground, contours, drawn, handling, amounts, planes), len(due))
+    spread_range(
+        lambda first, end: _render(first, end, due, ground, contours, drawn, handling, amounts, planes), len(due)
+    )
     return Painting(planes, signatures, layout)
 
 
