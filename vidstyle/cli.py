@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import vidstyle
 from vidstyle.errors import VidstyleError
-from vidstyle.jobs import process
+from vidstyle.jobs import memory, process
 from vidstyle.options import PRESETS, TEMPLATES, Options
 
 EXAMPLES = """examples:
@@ -105,7 +105,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log = logging.getLogger("vidstyle")
     log.handlers, log.propagate = [_Notices(logging.ERROR if "quiet" in settings else logging.NOTSET)], False
     process.tune_threads(live)
-    process.tune_memory()
+    memory.tune_allocator()
     process.keep_stderr()
     try:
         with process.interruptible():

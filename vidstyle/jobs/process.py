@@ -1,9 +1,7 @@
 """What the command may do to its process, and a library call may not."""
 
-import ctypes
 import gc
 import os
-import platform
 import signal
 import sys
 import threading
@@ -12,8 +10,6 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Any, NoReturn
 
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
-
 
 def tune_threads(live: bool) -> None:
     """The job's own threads fill the cores; the libraries' pools would only spin against them."""
@@ -21,13 +17,6 @@ def tune_threads(live: bool) -> None:
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", str(max(1, (os.cpu_count() or 1) // 2)))
     if sys.platform == "linux" and not live and os.sched_getscheduler(0) == os.SCHED_OTHER:
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # stages then stop interrupting each other
-
-
-def tune_memory() -> None:
-    """By default glibc keeps each thread's high-water mark, large blocks included: a fifth more for a 720p job."""
-    if platform.libc_ver()[0] == "glibc":
-        for setting, value in (M_ARENA_MAX, 1), (M_MMAP_THRESHOLD, 6_000_000), (M_TRIM_THRESHOLD, 40_000_000):
-            ctypes.CDLL(None).mallopt(setting, value)
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from vidstyle.jobs.chunk import ChunkWriter, Seal, read_packets
 from vidstyle.jobs.cluster import Cluster, open_cluster
 from vidstyle.jobs.identity import identify
 from vidstyle.jobs.mask import Mask, MaskCutter, open_mask_clip
+from vidstyle.jobs.memory import release_unused
 from vidstyle.jobs.overlap import Relay
 from vidstyle.jobs.paint import announce_compiling, paint
 from vidstyle.jobs.report import Report
@@ -33,6 +34,7 @@ from vidstyle.media.stored import StoredClip
 from vidstyle.media.writer import Writer, open_writer
 from vidstyle.options import Options
 
+TIDY_EVERY = 60  # frames
 STAGES = 5  # decode, observe, update, draw and encode
 SHORT = 1.5  # chunks; a video no longer than this is not worth resuming
 
@@ -160,6 +162,8 @@ def _counted(frames: Iterator[Painted], bar: tqdm) -> Iterator[Painted]:
     for index, frame in enumerate(frames):
         if index == 0:
             bar.unpause()  # leave start-up out of the speed and the time left
+        if index % TIDY_EVERY == 0:
+            release_unused()
         bar.update()
         yield frame
 

@@ -20,14 +20,14 @@ BOUNDARY = 48.0  # levels: paint stops where the picture is this far from the st
 CRISP = 20  # levels: finer detail than the sheet holds is kept by as much as it exceeds this
 INK = 40.0  # the luma of a drawn line
 MOST_HEADROOM = 16.0  # levels
-BENEATH = 3  # the first of a painting's planes that hold the ground
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Painting:
     """The last stylized frame, with what it takes to tell where the next one differs."""
 
-    planes: Planes  # luma, chroma, the texture alone around NEUTRAL, and the two planes of the ground beneath
+    planes: Planes  # luma, chroma, and the texture alone around NEUTRAL
+    beneath: Planes  # the ground, as it was when each cell was drawn
     signatures: NDArray[np.float64]
     layout: Layout
 
@@ -63,12 +63,16 @@ def render(
         (layer.strokes, sign(layer.strokes, *layout.scale, signatures), layer.pool.pixels) for layer in layers
     )
     due = signatures != last.signatures if last else np.ones(signatures.shape, np.bool_)
-    planes = last.planes.copy() if last and not due.all() else np.empty((BENEATH + 2, height, pitch), np.uint8)
+    if last and not due.all():
+        planes, beneath = last.planes.copy(), last.beneath.copy()
+    else:
+        planes, beneath = np.empty((3, height, pitch), np.uint8), np.empty((2, height, pitch), np.uint8)
     handling = *layout.scale, boundary, float(strength)
     spread_range(
-        lambda first, end: _render(first, end, due, ground, contours, drawn, handling, amounts, planes), len(due)
+        lambda first, end: _render(first, end, due, ground, contours, drawn, handling, amounts, planes, beneath),
+        len(due),
     )
-    return Painting(planes, signatures, layout)
+    return Painting(planes, beneath, signatures, layout)
 
 
 @kernel
@@ -82,28 +86,29 @@ def _render(
     handling: tuple[float, float, float, float],
     amounts: tuple[float, ...],
     planes: Planes,
+    beneath: Planes,
 ) -> None:
     _, height, pitch = planes.shape
     whole = np.empty((BAND, 4, pitch), np.float32)
     for band in range(first, end):
         top = band * BAND
         canvas = whole[: height - top]
-        flag_changed_ground(ground, planes[BENEATH:], top, due[band])
-        _prime(canvas, due[band], ground, top, planes)
+        flag_changed_ground(ground, beneath, top, due[band])
+        _prime(canvas, due[band], ground, top, beneath)
         for strokes, reach, pool in layers:
             draw(canvas, due[band], ground, band, strokes, reach, pool, handling)
         _finish(canvas, due[band], contours, top, amounts, planes)
 
 
 @helper
-def _prime(canvas: Floats, due: NDArray[np.bool_], ground: Planes, top: int, planes: Planes) -> None:
+def _prime(canvas: Floats, due: NDArray[np.bool_], ground: Planes, top: int, beneath: Planes) -> None:
     for row in range(len(canvas)):
         for col in range(0, canvas.shape[2], LANES):
             if due[col // LANES]:
                 for channel in LUMA, CHROMA:
-                    beneath = load(ground, (channel, MOST_LEAN + top + row, col))
-                    store(canvas, (row, channel, col), beneath)
-                    store(planes, (BENEATH + channel, top + row, col), beneath)
+                    level = load(ground, (channel, MOST_LEAN + top + row, col))
+                    store(canvas, (row, channel, col), level)
+                    store(beneath, (channel, top + row, col), level)
                 store(canvas, (row, RELIEF, col), splat(0))
                 store(canvas, (row, BARE, col), splat(1))
 
