@@ -60,12 +60,10 @@ def draw(
                     chosen[count], count = index, count + 1
                     break
     for turn in range(count):
-        # Sprites are too small for the CPU to see the next one coming.
         upcoming = strokes[chosen[min(turn + 1, count - 1)]]
-        for at in range(upcoming.sprite, upcoming.sprite + min(upcoming.width * upcoming.height, 2048), CACHE_LINE):
-            for plane in range(3):
-                prefetch(pool, (plane, at))
-        _draw_stroke(canvas, due, ground, band * BAND, strokes[chosen[turn]], pool, handling)
+        above = max(band * BAND - int(corner(upcoming, handling[0], handling[1])[1]), 0)
+        ahead = upcoming.sprite + above * upcoming.width
+        _draw_stroke(canvas, due, ground, band * BAND, strokes[chosen[turn]], pool, handling, ahead)
 
 
 @helper
@@ -77,7 +75,9 @@ def _draw_stroke(
     stroke: Stroke,
     pool: Pixels,
     handling: tuple[float, float, float, float],
+    ahead: int,
 ) -> None:
+    """Sprites are too small for the CPU to see the next one coming, so each row also fetches some of it, at `ahead`."""
     scale_x, scale_y, boundary, strength = handling
     exact_left, exact_top = corner(stroke, scale_x, scale_y)
     exact_top -= band_top
@@ -106,6 +106,9 @@ def _draw_stroke(
         chroma, other = splat(stroke.colour[1 + odd]), splat(stroke.colour[2 - odd])
         other_gap = load(ground, (CHROMA, max(under + top + first - 1, 1 - odd), col + lean_x)) - other
         for row in range(top + first, top + end):
+            for plane in range(3):
+                prefetch(pool, (plane, ahead))
+            ahead += CACHE_LINE
             d = _shifted(pool, at + pitch, across)
             relief = (a * along[0] + b * along[1] + c * along[2] + d * along[3] - NEUTRAL) * vigour
             lower = load(pool, (0, at - 1)) * cover_left + load(pool, (0, at)) * cover_right
