@@ -3,7 +3,9 @@
 import shutil
 import subprocess
 from collections import deque
+from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from time import time
 
@@ -11,7 +13,7 @@ import cv2
 import numpy as np
 
 from benchmarks.footage import FRAMES, Footage, shared, template
-from benchmarks.timing import COMMAND, Run, run, show, stylization, timed, yardstick
+from benchmarks.timing import COMMAND, Run, beside_yardstick, run, show, stylization, timed
 from vidstyle import Options, Style, stylize, stylize_image
 from vidstyle.jobs.paint import paint
 from vidstyle.jobs.report import Report
@@ -24,8 +26,8 @@ CORE = "juggle_720p", "cups_occlusion_720p", "pan_720p"
 def video(
     footage: Footage, name: str, source: Path, *options: object, target: str = "out.mp4", **settings: object
 ) -> Run:
-    against = yardstick(source)
-    result = run(footage.folder, source, footage.folder / target, "-t", template(name), *options, **settings)
+    job = source, footage.folder / target, "-t", template(name), *options
+    result, against = beside_yardstick(source, lambda: run(footage.folder, *job, **settings))
     show(" ".join([name, *map(str, options[:2])])[:34], result.per_frame, against, f"{result.megabytes:.0f} MB")
     return result
 
@@ -44,23 +46,20 @@ def warm_up(footage: Footage) -> None:
         )
 
 
+def painting(name: str, source: Path, frames: int, work: Callable[[], Iterable[object]]) -> None:
+    seconds, against = beside_yardstick(source, lambda: timed(lambda: deque(work(), 0)))
+    show(name, seconds / frames, against)
+
+
 def core(footage: Footage) -> None:
     for name in CORE:
-        source = footage.looped(name)
-        result = video(footage, name, source)
+        result = video(footage, name, footage.looped(name))
         stages = {stage: seconds / FRAMES * 1000 for stage, seconds in result.report["seconds"].items()}
         print("    ms in each stage, which overlap:", *(f"{stage} {ms:.1f}" for stage, ms in stages.items()))
-        floor = run(
-            footage.folder, footage.folder / "out.mp4", footage.folder / "floor.mp4", "-t", "oil", "--strength", 0
-        )
-        show(
-            "    decode and encode alone",
-            floor.per_frame,
-            yardstick(source),
-            f"{result.seconds / floor.seconds:.1f}x faster",
-        )
-        faceless = video(footage, name, source, "--keep-faces", 0)
-        print(f"    face work, with loading: {result.seconds / faceless.seconds - 1:.0%}")
+        faces = (stages["faces"] + stages.get("blend", 0)) / (sum(stages.values()) - stages["total"])
+        print(f"    face work, with loading: {faces:.0%} of the stages' time")
+        floor = video(footage, "    floor", footage.folder / "out.mp4", "--strength", 0, target="floor.mp4")
+        print(f"    painting takes {result.seconds / floor.seconds:.1f} times as long as decoding and encoding alone")
 
 
 def wide(footage: Footage) -> None:
@@ -105,8 +104,7 @@ def fast(footage: Footage) -> None:
         video(footage, name, source, "--fast")
         frames = [with_half_chroma(from_rgb(rgb, Fraction(i, 30))) for i, rgb in enumerate(footage.repeated(name, 200))]
         deque(paint(frames[:9], style, options, Report()), 0)
-        seconds = timed(lambda: deque(paint(frames, style, options, Report()), 0))  # noqa: B023
-        show("    painting alone", seconds / len(frames), yardstick(source))
+        painting("    painting alone", source, len(frames), partial(paint, frames, style, options, Report()))
     print(f"learning a template: {timed(lambda: Style(template(CORE[0])).twin('default'), 3):.2f} s")
     if shutil.which("xvfb-run"):
         began = time()
@@ -129,7 +127,7 @@ def options(footage: Footage) -> None:
         video(footage, "HDR, 1080p", footage.looped(hdr, kind="awkward"))
     frames, style = list(footage.repeated(name, 200)), Style("oil")
     stylize_image(frames[0], style)
-    show("the stylize iterator", timed(lambda: deque(stylize(frames, style), 0)) / len(frames), yardstick(source))
+    painting("the stylize iterator", source, len(frames), partial(stylize, frames, style))
 
 
 def long(footage: Footage) -> None:

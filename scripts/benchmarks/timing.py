@@ -6,16 +6,17 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from statistics import median
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
 import cv2
 
 from benchmarks.footage import Picture, pictures
+
+Result = TypeVar("Result")
 
 COMMAND = sys.executable, "-m", "vidstyle"
 # A child's peak memory starts at its parent's, so a small process stands between.
@@ -59,10 +60,15 @@ def stylization(rgb: Picture, times: int = 1) -> float:
     return timed(lambda: cv2.stylization(rgb), times)
 
 
-@cache
-def yardstick(path: Path) -> float:
-    """Seconds that `cv2.stylization` takes for a frame of this file, without decoding or encoding."""
-    return median(stylization(rgb) for rgb in islice(pictures(path), 0, 50, 10))
+def beside_yardstick(path: Path, work: Callable[[], Result]) -> tuple[Result, float]:
+    """Do `work`, and give the seconds that `cv2.stylization` takes for a frame of this file, without decoding.
+
+    That is timed just before and just after, since the speed of a shared machine drifts.
+    """
+    frames = list(islice(pictures(path), 0, 40, 10))
+    laps = [stylization(rgb) for rgb in frames]
+    result = work()
+    return result, median(laps + [stylization(rgb) for rgb in frames])
 
 
 def show(name: str, per_frame: float, against: float, extra: str = "") -> None:

@@ -44,7 +44,7 @@ CODECS = {
         even=True,
         crf=20,
         options={"preset": "veryfast", "x264-params": _X264_THRIFT},
-        fast_options={"preset": "superfast"},
+        fast_options={"preset": "ultrafast", "x264-params": "subme=1:sync-lookahead=0"},
     ),
     "hevc": Codec(
         encoder="libx265",

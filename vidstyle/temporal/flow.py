@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from math import sqrt
 from typing import Any
 
 import cv2
@@ -18,6 +19,7 @@ LIGHT = 17, 17  # a change that is even over this window is one of lighting
 NOISE = 0.07  # levels of error that mean nothing
 OCCLUDED = 16.0  # levels of error that the best motion leaves where a surface is gone
 DIFFUSION = 5, 12  # reach in pixels of half size, and the step in levels that stops it
+CAMERA_POINTS = 400
 CUT_LIKENESS, CUT_CHANGE = 0.47, 10.0
 TEAR_WINDOW, TEXTURE_WINDOW = np.ones((7, 7), np.uint8), np.ones((3, 3), np.uint8)
 
@@ -40,14 +42,26 @@ class Motion:
         return -self.flow
 
 
-def estimate(before: Plane, after: Plane, hurried: bool = False) -> Motion | None:
+def estimate_coarsely(before: Plane, after: Plane) -> Motion | None:
+    """The same as `estimate`, from pictures of half the size."""
+    if (motion := estimate(np.asarray(cv2.pyrDown(before)), np.asarray(cv2.pyrDown(after)))) is None:
+        return None
+
+    def doubled(plane: NDArray) -> NDArray:
+        return cv2.resize(plane, None, fx=2, fy=2)[: before.shape[0], : before.shape[1]].copy()
+
+    occluded = doubled(motion.occluded.view(np.uint8)).view(np.bool_)
+    return Motion(doubled(2 * motion.flow), doubled(motion.tear), occluded, (2 * motion.drift[0], 2 * motion.drift[1]))
+
+
+def estimate(before: Plane, after: Plane) -> Motion | None:
     """The motion between two small luma planes, or None across a cut.
 
     The camera's motion is preferred wherever it explains the picture, so that a background does not swim.
     """
     if np.array_equal(before, after):
         return Motion.none(before.shape)
-    dense = optical_flow(before, after, hurried)
+    dense = optical_flow(before, after)
     then, now = _softened(before), _softened(after)
     followed = _warp(now, dense)
     if _is_cut(then, now, followed):
@@ -75,7 +89,9 @@ def _camera(dense: Floats, then: Floats, now: Floats) -> tuple[Floats, Floats]:
     """The camera's flow and the error that it leaves: one homography, if more pixels prefer that to standing still."""
     still = np.zeros_like(dense), _error(then, now)
     places = _places(*then.shape)
-    start, moved = places[6::12, 6::12].reshape(-1, 2), cv2.blur(dense, (9, 9))[6::12, 6::12].reshape(-1, 2)
+    step = max(4, round(sqrt(then.size / CAMERA_POINTS)))
+    chosen = np.s_[step // 2 :: step, step // 2 :: step]
+    start, moved = places[chosen].reshape(-1, 2), cv2.blur(dense, (9, 9))[chosen].reshape(-1, 2)
     if len(start) < 12 or np.count_nonzero(still[1] < 2 * NOISE) > 0.5 * then.size:
         return still
     homography, _ = cv2.findHomography(start, start + moved, cv2.RANSAC, 0.2, maxIters=60)

@@ -94,7 +94,9 @@ def repaint(
     watch.lap("paint")
     if analysis.recipe.carried:
         strokes, showing = drafted(fine), Survey.of(broad, layout, tiles).stroke
-        new = add_detail(strokes, broad.strokes, showing, source.draft, _care(scene), tiles, runs, analysis, rng)
+        new = add_detail(
+            strokes, broad.strokes, showing, source.draft, _care(scene), tiles, runs, analysis, rng, options.fast
+        )
         new["opacity"] = fade
         fine = rasterise(joined(strokes, fresh(new)), fine.pool, draft, edges, analysis, layout)
         watch.lap("detail")

@@ -13,7 +13,7 @@ from vidstyle.faces.track import Faces, track
 from vidstyle.frame import Frame, Plane
 from vidstyle.options import Options
 from vidstyle.stopwatch import Stopwatch
-from vidstyle.temporal.flow import Motion, estimate
+from vidstyle.temporal.flow import Motion, estimate, estimate_coarsely
 from vidstyle.transfer.palette import Tones, recolour
 from vidstyle.transfer.style import Style
 
@@ -45,7 +45,7 @@ def observe(last: Scene | None, frame: Frame, style: Style, options: Options) ->
     motion, elapsed = None, 0.0
     if last is not None and last.layout == layout:
         inside = layout.inside_grid
-        motion = estimate(last.luma[inside], luma[inside], options.fast)
+        motion = (estimate_coarsely if options.fast else estimate)(last.luma[inside], luma[inside])
         elapsed = max(float(frame.time - last.source.time), LEAST_ELAPSED)
     shot = last if motion else None
     origin = 0.0, 0.0

@@ -9,7 +9,6 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.components.sheet import resize
 from vidstyle.frame import Floats, Plane
 from vidstyle.kernels import clamp, helper, kernel
 from vidstyle.lanes import Lanes, load, splat, store, total
@@ -30,17 +29,15 @@ X, Y, COST = range(3)
 UNKNOWN = 2.0**100  # in place of a cost
 
 
-def optical_flow(before: Plane, after: Plane, hurried: bool = False) -> Floats:
-    """Where each pixel of `before` went, in x and y. If `hurried`, the search ends at half size."""
+def optical_flow(before: Plane, after: Plane) -> Floats:
+    """Where each pixel of `before` went, in x and y."""
     pyramid: list[Any] = [cv2.merge([before, after])]
     while min(pyramid[-1].shape[:2]) >= 2 * LEAST_SIDE:
         pyramid.append(cv2.pyrDown(pyramid[-1]))
-    levels = pyramid[hurried and len(pyramid) > 1 :]
     patches = np.zeros((1, 1, 3), np.float32)
-    for pair in reversed(levels):
+    for pair in reversed(pyramid):
         patches, then, now = _search(pair, patches)
-    flow = _densify(then, now, patches, *pair.shape[:2])
-    return flow if pair is pyramid[0] else resize(2 * flow, before.shape)
+    return _densify(then, now, patches, *before.shape)
 
 
 @kernel

@@ -28,17 +28,19 @@ def add_detail(
     runs: Runs,
     analysis: Analysis,
     rng: np.random.Generator,
+    hurried: bool,
 ) -> Strokes:
     """New fine strokes for `tiles`; those of `fine` that no longer help there are marked as leaving.
 
     `showing` is the survey of the `broad` strokes. `care`, on the grid, lowers the error that is put up with.
+    If `hurried`, the finest brush is left out.
     """
     cells, tips = analysis.cells, analysis.tips
     errors = np.zeros(draft.shape[1:], np.float32)
     _measure(broad, showing, draft, runs, analysis.medium.wetness * SHADING_LIMIT * 0.6, errors)
     _review(fine, cells.radii, cells.headings, tiles, draft, errors)
     found = []
-    for half_width, spacing, tolerance in BRUSHES:
+    for half_width, spacing, tolerance in BRUSHES[:1] if hurried else BRUSHES:
         per_tile = np.mgrid[:TILE:spacing, :TILE:spacing].reshape(2, -1).T
         places = (np.argwhere(tiles)[:, None] * TILE + per_tile).reshape(-1, 2)
         places = places + rng.integers(spacing, size=places.shape)
