@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
+from statistics import median
 from time import time
 
-import cv2
+import cv2  # isort: skip
+import av
 import numpy as np
 
 from benchmarks.footage import FRAMES, Footage, shared, template
@@ -20,6 +22,7 @@ from vidstyle.jobs.report import Report
 from vidstyle.media.colour import from_rgb
 from vidstyle.media.planes import with_half_chroma
 
+UHD = 3840, 2160
 CORE = "juggle_720p", "cups_occlusion_720p", "pan_720p"
 
 
@@ -69,7 +72,7 @@ def wide(footage: Footage) -> None:
     video(footage, "360p", footage.resized("cups_occlusion_720p", (640, 360)))
     video(footage, "480p", footage.looped("friday_three_faces_audio"))
     video(footage, "1080p", footage.looped("dog_phone_1080p"))
-    video(footage, "4K", footage.resized("cups_occlusion_720p", (3840, 2160)))
+    video(footage, "4K", footage.resized("cups_occlusion_720p", UHD))
     video(footage, "a cut on every frame, 720p", footage.all_cuts())
 
 
@@ -132,13 +135,18 @@ def options(footage: Footage) -> None:
 
 def long(footage: Footage) -> None:
     name = "pan_720p"
-    source, longer = footage.looped(name), footage.looped(name, 10 * FRAMES)
-    job = source, footage.folder / "out.mp4", "-t", template(name)
-    pairs = [(run(footage.folder, *job), run(footage.folder, *job, VIDSTYLE_CHUNK_FRAMES=0)) for _ in range(3)]
-    chunked, whole = (min(result.seconds for result in side) for side in zip(*pairs, strict=True))
-    print(f"chunks against none, best of three: {chunked / whole - 1:+.1%}")
-    growth = video(footage, name, longer).megabytes / max(pair[0].megabytes for pair in pairs) - 1
+    job = footage.looped(name), footage.folder / "out.mp4", "-t", template(name)
+    short = run(footage.folder, *job)
+    # Chunks touch only the encoder and the files. Timed without the painting, their cost is not lost in its noise.
+    copy = job[1], footage.folder / "copy.mp4", "-t", "oil", "--strength", 0
+    pairs = [(run(footage.folder, *copy), run(footage.folder, *copy, VIDSTYLE_CHUNK_FRAMES=0)) for _ in range(5)]
+    extra = median(chunked.seconds - whole.seconds for chunked, whole in pairs)
+    print(f"chunks against none, the median of five: {extra:+.2f} s, {extra / short.seconds:+.1%} of the job")
+    growth = video(footage, name, footage.looped(name, 10 * FRAMES)).megabytes / short.megabytes - 1
     print(f"memory on ten times the length: {growth:+.1%}")
+    with av.open(footage.resized(CORE[1], UHD)) as clip:
+        clip.streams.video[0].codec_context.thread_type = "AUTO"
+        print(f"decoding 4K alone: {FRAMES / timed(lambda: deque(clip.decode(video=0), 0)):.0f} fps")
     if shutil.which("taskset"):
         job = footage.looped(name, 3 * FRAMES), *job[1:], "--cluster", "local", "--jobs"
         one, two = (run(footage.folder, *job, count, before=("taskset", "-c", f"0-{count - 1}")) for count in (1, 2))

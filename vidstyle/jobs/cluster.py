@@ -12,6 +12,7 @@ from typing import Any
 
 import vidstyle
 from vidstyle.errors import VidstyleError
+from vidstyle.jobs.memory import tune_allocator
 from vidstyle.options import Options
 
 LOOPBACK = "127.0.0.1"
@@ -39,7 +40,7 @@ def open_cluster(options: Options) -> Iterator[Cluster]:
         local = options.cluster == "local"
         client = stack.enter_context(_connect(_start_workers(options, stack) if local else str(options.cluster)))
         try:
-            yield Cluster(client.get_executor(pure=False), _count_workers(client, options))
+            yield Cluster(client.get_executor(pure=False), _ready_workers(client, options))
         except distributed.KilledWorker as error:
             raise VidstyleError("the same piece of work killed several workers; they may lack memory") from error
         except (CancelledError, distributed.comm.CommClosedError) as error:
@@ -99,7 +100,9 @@ def _connect(address: str) -> Any:
         ) from error
 
 
-def _count_workers(client: Any, options: Options) -> int:
+def _ready_workers(client: Any, options: Options) -> int:
+    """Check and tune the workers, and count them."""
+
     def installed() -> str | None:  # nested, so that it travels as code to a worker that has no vidstyle
         try:
             return str(__import__("vidstyle").__version__)
@@ -113,4 +116,5 @@ def _count_workers(client: Any, options: Options) -> int:
     versions = client.run(installed)
     for worker, version in versions.items():
         check_version(version, vidstyle.__version__, f"the worker at {worker}")
+    client.run(tune_allocator)  # under the limits that Dask sets, every array of a frame is mapped afresh
     return len(versions)
