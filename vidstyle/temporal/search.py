@@ -1,6 +1,6 @@
-"""Optical flow by dense inverse search (Kroeger, Timofte, Dai and Van Gool, 2016), with a patch in four sets of lanes.
+"""Optical flow by dense inverse search, with a patch in four sets of lanes.
 
-OpenCV's own takes several times as long, and would be the largest cost of a frame after drawing.
+OpenCV's `DISOpticalFlow` takes three times as long, and would be the largest cost of a frame after drawing.
 """
 
 from typing import Any
