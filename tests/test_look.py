@@ -10,7 +10,9 @@ from skimage import data
 
 from vidstyle import Style, VidstyleError, kernels, stylize, stylize_image, stylize_video
 from vidstyle.components.direction import heading, structure
+from vidstyle.components.sheet import Layout
 from vidstyle.media.colour import from_rgb
+from vidstyle.transfer.ground import contours_of
 from vidstyle.transfer.surround import without_surround
 
 GREY = np.full((256, 384, 3), 128, np.uint8)
@@ -46,6 +48,13 @@ def test_a_line_drawing_gives_outlines_and_flat_areas():
     painted = luma(halves, Style(drawing))
     assert painted[:, 188:196].min(axis=1).mean() < 90
     assert painted[:, :170].std() < 4
+
+
+def test_an_outline_is_firmer_than_an_edge_as_steep_among_clutter():
+    layout, (y, x) = Layout(256, 256, 0.5), np.mgrid[:288, :288]
+    outline, chequers = x < 144, (x // 8 + y // 8) % 2
+    firmness = [contours_of((100 + 40 * shape).astype(np.uint8), layout)[0].max() for shape in (outline, chequers)]
+    assert firmness[1] < 0.8 * firmness[0]
 
 
 @pytest.mark.parametrize("degrees", [30, 90, 120])

@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.components.sheet import Layout, Sheet
+from vidstyle.components.direction import coherence, structure
+from vidstyle.components.sheet import Layout, Sheet, blur, halve, resize
 from vidstyle.frame import NEUTRAL, Plane
 from vidstyle.kernels import kernel
 from vidstyle.lanes import LANES
@@ -14,6 +15,7 @@ Planes = NDArray[np.uint8]
 
 PAD = 2 * LANES  # spare columns on each side of a row
 MOST_LEAN = 16  # frame pixels that a stroke may look aside; the ground has as many spare rows above and below
+CLUTTER = 3.0  # how far edges that run every way hold back a drawn line
 LUMA, CHROMA = range(2)
 
 
@@ -54,10 +56,15 @@ def _complete(ground: Planes, luma: Plane, slack: int) -> None:
 
 
 def contours_of(luma: Plane, layout: Layout) -> Planes:
-    """How steep the sheet's `luma` is, and its Laplacian around NEUTRAL, which changes sign on the contour itself."""
-    smooth = cv2.GaussianBlur(luma.astype(np.float32), (7, 7), 1.4)
-    steep = cv2.convertScaleAbs(cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1)), alpha=0.9)
-    bend = cv2.add(cv2.Laplacian(smooth, -1, scale=14), NEUTRAL, dtype=cv2.CV_8U)
+    """How firm a contour the sheet's `luma` has, and its Laplacian around NEUTRAL, which changes sign on the line."""
+    smooth = cv2.GaussianBlur(luma.astype(np.float32), (9, 9), 1.7)
+    slope = cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1))
+    # In foliage or fur there are edges on all sides, and none of them is an outline.
+    tensor = blur(structure(halve(smooth)), 3)
+    clutter = resize(np.sqrt(np.maximum(tensor[..., 2] * (1 - coherence(tensor)), 0)), luma.shape)
+    steep = cv2.addWeighted(slope, 1.15, clutter, -CLUTTER, 0, dtype=cv2.CV_8U)
+    # The line leans to the dark side, so that small dark shapes do not swell.
+    bend = cv2.addWeighted(cv2.Laplacian(smooth, -1), 20, slope, -0.2, NEUTRAL, dtype=cv2.CV_8U)
     contours = np.zeros((2, *planes_shape(layout)), np.uint8)
     for plane, target in zip((steep, bend), contours[:, : layout.height, PAD : PAD + layout.width], strict=True):
         cv2.resize(plane[layout.inside], target.shape[::-1], target)

@@ -19,6 +19,7 @@ from vidstyle.transfer.strokes import Strokes
 BOUNDARY = 48.0  # levels: paint stops where the picture is this far from the stroke's colour
 CRISP = 20  # levels: finer detail than the sheet holds is kept by as much as it exceeds this
 INK = 40.0  # the luma of a drawn line
+FAINTEST_LINE = 0.08  # of a medium's line; any less could not be seen, and is not worth finding
 MOST_HEADROOM = 16.0  # levels
 
 
@@ -53,7 +54,7 @@ def render(
     """`luma` and `sheet` are the picture, which shows as the ground wherever no stroke belongs."""
     medium, carried = analysis.medium, analysis.recipe.carried
     ground = ground_of(sheet, luma, layout, round(CRISP * strength))
-    contours = contours_of(sheet[0], layout) if medium.line else ground[:0]
+    contours = contours_of(sheet[0], layout) if medium.line > FAINTEST_LINE else ground[:0]
     boundary = BOUNDARY * max(strength, 1e-3) if carried else 1e4
     amounts = medium.line * strength, medium.bleach, min(0.9 * medium.amplitude, MOST_HEADROOM) * strength * carried
 

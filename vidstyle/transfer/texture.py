@@ -15,6 +15,7 @@ SHARPEN = np.array([-0.165, 0.29, 0.75, 0.29, -0.165])
 BROKEN_COLOUR = np.array([8.0, 2.5, 2.5])  # levels in Y, Cb and Cr
 FAINTEST = 8.5  # levels of amplitude under which a weave or a craquelure would be lost on a photograph
 BOLDEST = 19.0  # levels of amplitude
+STRAY = 19.0  # levels: in a drawing, a bolder mark is a piece of the subject's outline
 MOST_ENLARGED = 1.5  # past this a painting is blur, and needs grain from its own scale
 
 
@@ -29,7 +30,7 @@ def texture(luma: Plane, draft: Floats, zoom: float, medium: Medium | None) -> P
         grain *= np.clip(FAINTEST / medium.amplitude, 1, 1.6)
         # Cut into patches, the soft blotches of a wash would be mere mottle.
         marks -= _low_pass(marks, 1.5 * zoom) * (0.65 * medium.mottle + _excess(medium))
-        paint = soft_clip(marks + grain, 2.6 * medium.amplitude)
+        paint = soft_clip(marks + grain, min(2.6 * medium.amplitude, STRAY / (medium.line + 1e-3)))
     enlarged = shape[0] / len(luma)
     if medium and enlarged > MOST_ENLARGED and zoom > 1:
         paint += _own_grain(luma, shape) * np.float32(min(enlarged, zoom, 2) - 1)
