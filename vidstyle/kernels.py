@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -11,8 +11,6 @@ import numpy as np
 from numba import njit
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 CORES = os.cpu_count() or 1
 FILLED = 3  # cores that the stages of a video job keep busy
@@ -33,15 +31,16 @@ def helper(function: Function) -> Function:
     return cast(Function, njit(fastmath=True, error_model="numpy", forceinline=True, **private)(function))
 
 
-def spread(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """Run `work` on every item, on all cores. Items must not depend on each other, nor spread in turn."""
-    return list((map if getattr(_this_thread, "crowded", False) else _pool.map)(work, items))
-
-
 def spread_range(work: Callable[[int, int], None], count: int, least: int = 1) -> None:
-    """Run `work(first, end)` over `count` items, in parts of `least` or more. Each call costs a turn at the GIL."""
-    parts = 1 if getattr(_this_thread, "crowded", False) else max(1, min(count // least, 4 * CORES))
-    spread(lambda part: work(count * part // parts, count * (part + 1) // parts), range(parts))
+    """Run `work(first, end)` over `count` items, on all cores, in parts of `least` or more.
+
+    Parts must not depend on each other, nor spread in turn. Each costs a turn at the GIL.
+    """
+    if getattr(_this_thread, "crowded", False):
+        work(0, count)
+    else:
+        parts = max(1, min(count // least, 4 * CORES))
+        list(_pool.map(lambda part: work(count * part // parts, count * (part + 1) // parts), range(parts)))
 
 
 def share_cores(sharing: bool = True) -> None:

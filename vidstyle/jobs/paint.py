@@ -54,10 +54,12 @@ def _states(
         for scene in seen:
             yield scene, (canvas := update(canvas, scene, style, options))
 
-    state, updated = None, canvases(scenes())
     if relay:
         relay.meanwhile(lambda: style.analysis(options.preset))  # while the first scene loads the face model
         updated = relay.ahead(canvases(relay.ahead(scenes())))
+    else:
+        updated = canvases(scenes())
+    state = None
     for scene, canvas in updated:
         yield scene.source, (state := finish(state, scene, canvas, style, options))
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from vidstyle.components.sheet import resize
 from vidstyle.frame import Floats, Plane
 from vidstyle.kernels import clamp, kernel
+from vidstyle.media.planes import doubled
 from vidstyle.temporal.search import optical_flow
 
 WINDOW = 5, 5  # over which an error is averaged
@@ -46,12 +47,9 @@ def estimate_coarsely(before: Plane, after: Plane) -> Motion | None:
     """The same as `estimate`, from pictures of half the size."""
     if (motion := estimate(np.asarray(cv2.pyrDown(before)), np.asarray(cv2.pyrDown(after)))) is None:
         return None
-
-    def doubled(plane: NDArray) -> NDArray:
-        return cv2.resize(plane, None, fx=2, fy=2)[: before.shape[0], : before.shape[1]].copy()
-
-    occluded = doubled(motion.occluded.view(np.uint8)).view(np.bool_)
-    return Motion(doubled(2 * motion.flow), doubled(motion.tear), occluded, (2 * motion.drift[0], 2 * motion.drift[1]))
+    maps = 2 * motion.flow, motion.tear, motion.occluded.view(np.uint8)
+    flow, tear, occluded = (np.ascontiguousarray(doubled(plane, before.shape)) for plane in maps)
+    return Motion(flow, tear, occluded.view(np.bool_), (2 * motion.drift[0], 2 * motion.drift[1]))
 
 
 def estimate(before: Plane, after: Plane) -> Motion | None:

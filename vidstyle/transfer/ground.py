@@ -1,5 +1,7 @@
 """The ground: the softened picture at the frame's size, which stops strokes and shows where none belongs."""
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -28,10 +30,7 @@ def ground_of(sheet: Sheet, luma: Plane, layout: Layout, slack: int) -> Planes:
     height, pitch = planes_shape(layout)
     ground = np.empty((2, height + 2 * MOST_LEAN, pitch), np.uint8)
     inner = ground[:, MOST_LEAN:-MOST_LEAN, PAD : PAD + layout.width]
-    for plane, target in zip(
-        sheet, (inner[LUMA, : layout.height], inner[CHROMA, ::2], inner[CHROMA, 1::2]), strict=True
-    ):
-        cv2.resize(plane[layout.inside], target.shape[::-1], target)
+    _enlarge(sheet, (inner[LUMA, : layout.height], inner[CHROMA, ::2], inner[CHROMA, 1::2]), layout)
     _complete(ground, np.require(luma, requirements=["C", "W"]), slack)
     return ground
 
@@ -50,8 +49,9 @@ def _complete(ground: Planes, luma: Plane, slack: int) -> None:
             if plane == CHROMA:
                 inside += row % 2 - inside % 2
             line, source = ground[plane, row], ground[plane, MOST_LEAN + inside]
-            for col in range(len(line) * (row != MOST_LEAN + inside)):
-                line[col] = source[col]
+            if row != MOST_LEAN + inside:
+                for col in range(len(line)):
+                    line[col] = source[col]
             line[:PAD], line[PAD + width :] = line[PAD], line[PAD + width - 1]
 
 
@@ -66,6 +66,11 @@ def contours_of(luma: Plane, layout: Layout) -> Planes:
     # The line leans to the dark side, so that small dark shapes do not swell.
     bend = cv2.addWeighted(cv2.Laplacian(smooth, -1), 20, slope, -0.2, NEUTRAL, dtype=cv2.CV_8U)
     contours = np.zeros((2, *planes_shape(layout)), np.uint8)
-    for plane, target in zip((steep, bend), contours[:, : layout.height, PAD : PAD + layout.width], strict=True):
-        cv2.resize(plane[layout.inside], target.shape[::-1], target)
+    _enlarge((steep, bend), contours[:, : layout.height, PAD : PAD + layout.width], layout)
     return contours
+
+
+def _enlarge(planes: Iterable[NDArray], targets: Iterable[Plane], layout: Layout) -> None:
+    """Stretch the part of each sheet-sized plane that shows the frame over its target."""
+    for plane, target in zip(planes, targets, strict=True):
+        cv2.resize(plane[layout.inside], target.shape[::-1], target)
