@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw, ImageOps
 from vidstyle import Style, stylize, stylize_image
 
 LARGEST = 1280, 960
-STRIP_FRAMES, MOST_FRAMES = 4, 120
+STRIP_FRAMES, MAX_FRAMES = 4, 120
 
 
 def sheet(panels: dict[str, Picture], columns: int) -> Image.Image:
@@ -30,7 +30,7 @@ def sheet(panels: dict[str, Picture], columns: int) -> Image.Image:
 
 def strip(clip: Path, style: Style) -> Image.Image:
     """The first and last frames, and those around the largest change."""
-    frames = list(islice(pictures(clip), MOST_FRAMES))
+    frames = list(islice(pictures(clip), MAX_FRAMES))
     painted = list(stylize(frames, style))
     small = np.array([frame[::8, ::8] for frame in frames], np.int16)
     first = max(1, int(np.abs(np.diff(small, axis=0)).mean(axis=(1, 2, 3)).argmax()) - 1)

@@ -13,7 +13,7 @@ from contact_sheets import sheet
 from PIL import Image
 
 from vidstyle import Style, stylize_image, stylize_video
-from vidstyle.temporal import repaint
+from vidstyle.engine import repaint
 
 ROOT = Path(__file__).resolve().parents[1]
 SAMPLES, PICTURES = ROOT / "samples", ROOT / "docs" / "pictures"

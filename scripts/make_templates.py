@@ -5,8 +5,8 @@ import io
 from pathlib import Path
 
 import numpy as np
+from painters import estuary, harvest, lake
 from PIL import Image
-from studio import estuary, harvest, lake
 
 PAINTERS = {"watercolor": lake.paint, "oil": harvest.paint, "pastel": estuary.paint}
 TEMPLATES = Path(__file__).resolve().parent.parent / "vidstyle" / "templates"

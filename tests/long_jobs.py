@@ -12,8 +12,9 @@ import pytest
 from players import ffmpeg, frame_times, heard, probe, tracks
 
 from vidstyle import stylize_video
-from vidstyle.jobs import rolling, video
-from vidstyle.jobs.cluster import Cluster
+from vidstyle.jobs import video
+from vidstyle.jobs.chunks import chunker as rolling
+from vidstyle.jobs.chunks.cluster import Cluster
 
 CHUNK = 30
 PATIENCE = 240  # seconds, after which a process is taken to hang

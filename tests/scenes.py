@@ -8,8 +8,8 @@ import numpy as np
 from skimage import data
 
 from vidstyle import Options, Style
-from vidstyle.media.colour import from_rgb
-from vidstyle.temporal.step import step
+from vidstyle.core.colour import from_rgb
+from vidstyle.engine.step import step
 
 
 @cache

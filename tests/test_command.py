@@ -8,16 +8,16 @@ import numpy as np
 import pytest
 
 from vidstyle import Style, VidstyleError, stylize, stylize_video
-from vidstyle.jobs.template import unpickled
+from vidstyle.jobs.style import unpickled
 
 CLIP = Path(__file__).parents[1] / "samples" / "clip.mp4"
 SMALL = {"end": 0.5, "size": "160x", "keep_faces": 0, "quiet": True}
 
 # The command, with a stage of the painting replaced.
 WITH_STAGE = """
-import logging, os, signal, sys, time, vidstyle.jobs.paint as paint
+import logging, os, signal, sys, time, vidstyle.engine.step as paint
 from vidstyle.cli import main
-from vidstyle.faces.networks import _native_logs_hidden
+from vidstyle.people.networks import _native_logs_hidden
 def interrupt():
     os.kill(os.getpid(), signal.SIGINT)
     time.sleep(100)
@@ -55,7 +55,7 @@ def test_interrupt_is_prompt_and_heard_wherever_it_lands(tmp_path, stage, fault)
 
 @pytest.mark.parametrize("stage", ["observe", "update", "finish"])
 def test_error_in_a_stage_reaches_the_caller(tmp_path, monkeypatch, stage):
-    monkeypatch.setattr(f"vidstyle.jobs.paint.{stage}", lambda *_: 1 / 0)
+    monkeypatch.setattr(f"vidstyle.engine.step.{stage}", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         stylize_video(CLIP, tmp_path / "out.mp4", "oil", **SMALL)
     assert not any(tmp_path.iterdir())

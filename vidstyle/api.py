@@ -6,20 +6,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
+from vidstyle.core.colour import Pixels
 from vidstyle.errors import VidstyleError
-from vidstyle.faces import model
 from vidstyle.jobs.batch import paint_folder
 from vidstyle.jobs.explain import check_folder
-from vidstyle.jobs.preview import run_preview
 from vidstyle.jobs.report import BatchReport, Incomplete, PreviewReport, Report
 from vidstyle.jobs.still import paint_arrays, paint_still
-from vidstyle.jobs.template import Style, Template, as_style
+from vidstyle.jobs.style import Style, TemplateLike, as_style
 from vidstyle.jobs.video import paint_video
-from vidstyle.media.camera import Source
-from vidstyle.media.colour import Pixels
 from vidstyle.media.names import Numbered, is_picture
-from vidstyle.media.staging import check_target, staged
+from vidstyle.media.read.camera import Source
+from vidstyle.media.write.staging import check_target, staged
 from vidstyle.options import FileName, Options
+from vidstyle.people import model
+from vidstyle.preview.viewer import run_preview
 
 __all__ = ["Incomplete", "Report", "Style", "preview", "stylize", "stylize_folder", "stylize_image", "stylize_video"]
 
@@ -29,7 +29,7 @@ _DEFAULTS = Options()
 
 
 def stylize_video(
-    source: FileName, target: FileName, template: Template, options: Options = _DEFAULTS, **changes: Any
+    source: FileName, target: FileName, template: TemplateLike, options: Options = _DEFAULTS, **changes: Any
 ) -> Report:
     """Paint a file into a file, as the command line does. Either may be a video, numbered frames or a still.
 
@@ -45,7 +45,7 @@ def stylize_video(
 
 
 def stylize_folder(
-    source: FileName, target: FileName, template: Template, options: Options = _DEFAULTS, **changes: Any
+    source: FileName, target: FileName, template: TemplateLike, options: Options = _DEFAULTS, **changes: Any
 ) -> BatchReport:
     """Paint each picture under `source`, alone, into the same name under `target`.
 
@@ -57,7 +57,7 @@ def stylize_folder(
 
 
 def preview(
-    template: Template,
+    template: TemplateLike,
     source: Source = None,
     target: FileName | None = None,
     options: Options = _DEFAULTS,
@@ -72,14 +72,14 @@ def preview(
     return _concluded(run_preview(source, None if target is None else Path(target), template, options, inputs), options)
 
 
-def stylize_image(rgb: Pixels, template: Template, options: Options = _DEFAULTS, **changes: Any) -> Pixels:
+def stylize_image(rgb: Pixels, template: TemplateLike, options: Options = _DEFAULTS, **changes: Any) -> Pixels:
     """Paint one uint8 RGB or RGBA array. A grey array comes back as RGB."""
     (painted,) = stylize([rgb], template, options, **changes)
     return painted
 
 
 def stylize(
-    frames: Iterable[Pixels], template: Template, options: Options = _DEFAULTS, **changes: Any
+    frames: Iterable[Pixels], template: TemplateLike, options: Options = _DEFAULTS, **changes: Any
 ) -> Iterator[Pixels]:
     """Paint arrays as the frames of one video, yielding each before the next is read."""
     options = replace(options, **changes)
@@ -94,7 +94,7 @@ def _check_settings(options: Options) -> None:
         model.check()
 
 
-def _checked_inputs(source: Source, target: FileName | None, template: Template, options: Options) -> list[Path]:
+def _checked_inputs(source: Source, target: FileName | None, template: TemplateLike, options: Options) -> list[Path]:
     """The files that a job reads, once it is sure that its side products will not harm them."""
     _check_settings(options)
     read = (source, template, options.mask, options.pair)

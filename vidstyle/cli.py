@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 import vidstyle
-from vidstyle.errors import VidstyleError
+from vidstyle.errors import VidstyleError, spelled_as_flags
 from vidstyle.jobs import memory, process
 from vidstyle.options import PRESETS, TEMPLATES, Options
 
@@ -108,7 +108,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     memory.tune_allocator()
     process.keep_stderr()
     try:
-        with process.interruptible():
+        with process.interruptible(), spelled_as_flags():
             options = Options(**settings)
             with process.lean_imports():
                 preview, stylize_video = vidstyle.preview, vidstyle.stylize_video

@@ -9,7 +9,7 @@ from numbers import Integral, Real
 from os import PathLike
 from typing import Literal
 
-from vidstyle.errors import VidstyleError
+from vidstyle.errors import VidstyleError, flag
 
 FileName = str | PathLike[str]
 Size = int | str | tuple[int, int]
@@ -89,11 +89,6 @@ class Options:
             return None if self.fps is None else Fraction(str(self.fps))
         except (ValueError, ZeroDivisionError):
             raise VidstyleError(f"--fps must be a rate such as 24, 0.5 or 30000/1001, not {self.fps!r}") from None
-
-
-def flag(name: str) -> str:
-    """A setting's name on the command line."""
-    return f"--{name.replace('_', '-')}"
 
 
 def fitted(width: int, height: int, size: Size | None) -> tuple[int, int]:

@@ -17,10 +17,10 @@ import numpy as np
 from benchmarks.footage import FRAMES, Footage, shared, template
 from benchmarks.timing import COMMAND, Run, beside_yardstick, run, show, stylization, timed
 from vidstyle import Options, Style, stylize, stylize_image
+from vidstyle.core.colour import from_rgb
+from vidstyle.core.planes import with_half_chroma
 from vidstyle.jobs.paint import paint
 from vidstyle.jobs.report import Report
-from vidstyle.media.colour import from_rgb
-from vidstyle.media.planes import with_half_chroma
 
 UHD = 3840, 2160
 CORE = "juggle_720p", "cups_occlusion_720p", "pan_720p"

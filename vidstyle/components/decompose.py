@@ -6,11 +6,12 @@ import numpy as np
 
 from vidstyle.components.meanshift import find_modes
 from vidstyle.components.segments import flatten, group
-from vidstyle.components.sheet import Runs, Sheet
-from vidstyle.frame import Floats
-from vidstyle.kernels import spread_range
+from vidstyle.core.frame import Floats
+from vidstyle.core.kernels import spread_range
+from vidstyle.core.layout import Runs, Sheet
 
 BATCH = 48  # runs
+BIN_SHARE = 0.7  # of the bandwidth: modes in one bin of this size are one segment
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,5 +52,7 @@ def gradient(plane: Floats) -> Floats:
 def decompose(sheet: Sheet, runs: Runs, coarseness: Coarseness) -> Components:
     modes = sheet.copy()
     spread_range(lambda first, end: find_modes(sheet, runs[first:end], coarseness.bandwidth, modes), len(runs), BATCH)
-    labels, means = group(sheet, modes, runs, coarseness.bandwidth * 0.7, coarseness.least_area, coarseness.contrast)
+    labels, means = group(
+        sheet, modes, runs, coarseness.bandwidth * BIN_SHARE, coarseness.least_area, coarseness.contrast
+    )
     return Components(sheet, flatten(sheet, modes, labels, means, runs, coarseness.shaded, coarseness.flatness))

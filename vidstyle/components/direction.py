@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.frame import Floats
+from vidstyle.core.frame import Floats
 
 
 def structure(plane: NDArray) -> Floats:

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from vidstyle.components.sheet import Runs, Sheet, colour_gap
-from vidstyle.kernels import kernel
-from vidstyle.lanes import RAMP, below, load, splat, total
+from vidstyle.core.colour import colour_gap
+from vidstyle.core.kernels import kernel
+from vidstyle.core.lanes import RAMP, below, load, splat, total
+from vidstyle.core.layout import Runs, Sheet
 
 RADIUS = 4  # h_s, in sheet pixels
-MOST_STEPS = 3  # a window then stays between the sheet's first and last rows
+SETTLED = 2  # levels; a shorter step in luma is the last
+MAX_STEPS = 3  # a window then stays between the sheet's first and last rows
 
 
 @kernel
@@ -24,7 +26,7 @@ def find_modes(sheet: Sheet, runs: Runs, bandwidth: float, modes: Sheet) -> None
                 points[col, channel] = sheet[channel, row, col]
         # A whole run takes each step together: one pixel's steps depend on each other, and would stall the CPU.
         left = end - start
-        for _ in range(MOST_STEPS):
+        for _ in range(MAX_STEPS):
             stepping, left = left, 0
             for index in range(stepping):
                 point = climbing[index]
@@ -50,7 +52,7 @@ def find_modes(sheet: Sheet, runs: Runs, bandwidth: float, modes: Sheet) -> None
                 points[point, 3] += step_x
                 points[point, 4] += step_y
                 climbing[left] = point
-                left += (step_x != 0) | (step_y != 0) | (abs(shift) >= 2)
+                left += (step_x != 0) | (step_y != 0) | (abs(shift) >= SETTLED)
         for channel in range(3):
             for col in range(start, end):
                 modes[channel, row, col] = points[col, channel] + 0.5

@@ -3,12 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.components.sheet import CHROMA_WEIGHT, Runs, Sheet, colour_gap
-from vidstyle.frame import Floats
-from vidstyle.kernels import helper, kernel
+from vidstyle.core.colour import CHROMA_WEIGHT, colour_gap
+from vidstyle.core.frame import Floats
+from vidstyle.core.kernels import helper, kernel
+from vidstyle.core.layout import Runs, Sheet
 
 Labels = NDArray[np.int32]  # (height, width); 0 where nothing was analysed
 MERGE_ROUNDS = 3
+SLOPE_SPAN, MAX_SLOPE, MAX_ROUGHNESS = 3, 8, 6  # pixels; levels; levels
 SMOOTH_TO_ROUGH = 1.6, 2.6  # mean levels of grain and slope in a segment
 
 
@@ -107,8 +109,10 @@ def _add_roughness(sheet: Sheet, modes: Sheet, labels: Labels, runs: Runs, rough
         row = runs[run, 0]
         for col in range(runs[run, 1], runs[run, 2]):
             mode = np.int32(modes[0, row, col])
-            slope = abs(mode - modes[0, row, col + 3]) + abs(mode - modes[0, row + 3, col])
-            roughness[labels[row, col]] += min(abs(mode - sheet[0, row, col]) + min(slope, 8) / 2, 6)
+            slope = abs(mode - modes[0, row, col + SLOPE_SPAN]) + abs(mode - modes[0, row + SLOPE_SPAN, col])
+            roughness[labels[row, col]] += min(
+                abs(mode - sheet[0, row, col]) + min(slope, MAX_SLOPE) / 2, MAX_ROUGHNESS
+            )
 
 
 @kernel

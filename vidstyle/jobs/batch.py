@@ -1,4 +1,4 @@
-"""Painting a folder of stills, each alone, on threads or on a cluster."""
+"""PendingPicture a folder of stills, each alone, on threads or on a cluster."""
 
 import logging
 import math
@@ -13,30 +13,30 @@ from time import perf_counter
 from tqdm import tqdm
 
 from vidstyle.errors import VidstyleError
-from vidstyle.jobs.cluster import Cluster, open_cluster
+from vidstyle.jobs.batch_worker import BatchWorker
+from vidstyle.jobs.chunks.cluster import Cluster, open_cluster
 from vidstyle.jobs.folder import pictures_to_paint
-from vidstyle.jobs.kit import Kit
 from vidstyle.jobs.paint import announce_compiling
 from vidstyle.jobs.report import BatchReport
-from vidstyle.jobs.template import Style, Template, as_style, warm_up
-from vidstyle.media.staging import staged
+from vidstyle.jobs.style import Style, TemplateLike, as_style, warm_up
 from vidstyle.media.stills import pack
+from vidstyle.media.write.staging import staged
 from vidstyle.options import VIDEO_ONLY, Options
 
 PICTURES_PER_WORKER = 2  # one being painted and one waiting
 PIXELS_AT_ONCE = 64_000_000  # about 3 GB, however many cores there are; a larger picture is painted alone
 NAMED_FAILURES = 3  # in the closing line
 
-Painting = Future[tuple[bytes, dict[str, float]]]
+PendingPicture = Future[tuple[bytes, dict[str, float]]]
 
 
 def paint_folder(
-    source: Path, target: Path, template: Template, options: Options, inputs: Sequence[Path]
+    source: Path, target: Path, template: TemplateLike, options: Options, inputs: Sequence[Path]
 ) -> BatchReport:
     began, report = perf_counter(), BatchReport()
     options.refuse((*VIDEO_ONLY, "explain"), "does not apply to a folder of pictures")
     style = as_style(template, options)
-    kit = Kit(style, options)
+    kit = BatchWorker(style, options)
     names = pictures_to_paint(source, target, inputs, options.overwrite, report)
     total = len(names) + len(report.skipped) + len(report.failed)
     if report.skipped:
@@ -75,17 +75,17 @@ def _open_workers(style: Style, options: Options) -> Iterator[Cluster]:
 
 
 def _paintings(
-    source: Path, names: Sequence[Path], kit: Kit, workers: Cluster, options: Options
-) -> Iterator[tuple[Path, Painting]]:
+    source: Path, names: Sequence[Path], kit: BatchWorker, workers: Cluster, options: Options
+) -> Iterator[tuple[Path, PendingPicture]]:
     """Each picture's finished future, in any order, with a bounded number of pictures and pixels under way."""
     most_pixels = PIXELS_AT_ONCE if options.cluster in (None, "local") else math.inf
-    under_way: dict[Painting, tuple[Path, int]] = {}
+    under_way: dict[PendingPicture, tuple[Path, int]] = {}
 
     def is_full(area: int) -> bool:
         pixels = area + sum(taken for _, taken in under_way.values())
         return len(under_way) >= PICTURES_PER_WORKER * workers.slots or pixels > most_pixels
 
-    def finished() -> Iterator[tuple[Path, Painting]]:
+    def finished() -> Iterator[tuple[Path, PendingPicture]]:
         for painting in wait(under_way, return_when=FIRST_COMPLETED).done:
             yield under_way.pop(painting)[0], painting
 
@@ -93,7 +93,7 @@ def _paintings(
         try:
             picture = pack(source / name)
         except VidstyleError as error:
-            refused: Painting = Future()
+            refused: PendingPicture = Future()
             refused.set_exception(error)
             yield name, refused
             continue
@@ -104,7 +104,9 @@ def _paintings(
         yield from finished()
 
 
-def _save(painting: Painting, source: Path, target: Path, name: Path, overwrite: bool, report: BatchReport) -> None:
+def _save(
+    painting: PendingPicture, source: Path, target: Path, name: Path, overwrite: bool, report: BatchReport
+) -> None:
     try:
         data, seconds = painting.result()
         with staged(target / name) as stage:

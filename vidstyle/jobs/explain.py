@@ -7,18 +7,19 @@ import cv2
 import numpy as np
 
 from vidstyle.components.decompose import Components, decompose
-from vidstyle.components.sheet import TILE, Layout, resize, runs_of
+from vidstyle.core.colour import Pixels, to_rgb
+from vidstyle.core.frame import NEUTRAL, Floats, Frame
+from vidstyle.core.layout import TILE, Layout, runs_of
+from vidstyle.core.resample import resize_fast
+from vidstyle.engine.repaint import Unmatched
+from vidstyle.engine.step import State
 from vidstyle.errors import VidstyleError
-from vidstyle.faces.blend import weight_map
-from vidstyle.faces.track import Faces
-from vidstyle.frame import NEUTRAL, Floats, Frame
-from vidstyle.media.colour import Pixels, to_rgb
-from vidstyle.media.staging import writing
 from vidstyle.media.stills import write_picture
+from vidstyle.media.write.staging import writing
 from vidstyle.options import Options
-from vidstyle.temporal.repaint import Unmatched
-from vidstyle.temporal.step import State
-from vidstyle.transfer.style import Style
+from vidstyle.people.blend import weight_map
+from vidstyle.people.track import Faces
+from vidstyle.style.model import StyleModel
 
 PATTERN = "explain-*.png"
 REDRAFTED, REPAINTED, FACE = (255, 210, 0), (255, 0, 0), (0, 200, 255)
@@ -42,7 +43,7 @@ def is_due(explained: list[Fraction], state: State) -> bool:
     return len(explained) < 2 or state.painted.time - explained[-1] >= 1
 
 
-def explain(folder: Path, state: State, style: Style, options: Options, with_template: bool) -> None:
+def explain(folder: Path, state: State, style: StyleModel, options: Options, with_template: bool) -> None:
     scene, analysis = state.scene, style.analysis(options.preset)
     if scene is None:
         return
@@ -78,18 +79,18 @@ def _flow(flow: Floats) -> Pixels:
     """Hue is direction and saturation is speed."""
     speed, angle = cv2.cartToPolar(flow[..., 0], flow[..., 1], angleInDegrees=True)
     colours = np.dstack([angle / 2, 255 * np.sqrt(np.minimum(speed / FULL_SPEED, 1)), np.full_like(speed, 255)])
-    return resize(cv2.cvtColor(colours.astype(np.uint8), cv2.COLOR_HSV2RGB), (2 * len(flow), 2 * flow.shape[1]))
+    return resize_fast(cv2.cvtColor(colours.astype(np.uint8), cv2.COLOR_HSV2RGB), (2 * len(flow), 2 * flow.shape[1]))
 
 
 def _reuse(source: Frame, layout: Layout, unmatched: Unmatched) -> Pixels:
-    picture = resize(to_rgb(source)[..., :3], layout.inner)
+    picture = resize_fast(to_rgb(source)[..., :3], layout.inner)
     for tiles, colour in (unmatched.redrafted & ~unmatched.repainted, REDRAFTED), (unmatched.repainted, REPAINTED):
         picture = _tinted(picture, np.kron(tiles, np.ones((TILE, TILE))).astype(np.float32)[layout.inside], colour)
     return picture
 
 
 def _faces(source: Frame, faces: Faces) -> Pixels:
-    picture = _tinted(to_rgb(source)[..., :3], weight_map(faces, source.y.shape, source.y.shape), FACE)
+    picture = _tinted(to_rgb(source)[..., :3], weight_map(faces.regions, source.y.shape, source.y.shape), FACE)
     for region in faces.regions:
         for x, y in () if region.landmarks is None else region.landmarks:
             cv2.circle(picture, (round(x), round(y)), int((region.box[2] - region.box[0]) / 400), (255, 255, 255), -1)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from vidstyle.errors import VidstyleError
 from vidstyle.jobs.report import BatchReport
-from vidstyle.media.formats import CONTAINERS
 from vidstyle.media.names import files_named, is_picture
+from vidstyle.media.write.formats import CONTAINERS
 
 
 def pictures_to_paint(

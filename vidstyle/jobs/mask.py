@@ -10,12 +10,12 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
+from vidstyle.core.frame import BLACK, WHITE, Floats, Frame
+from vidstyle.core.resample import resize_fine
 from vidstyle.errors import VidstyleError
-from vidstyle.frame import BLACK, WHITE, Floats, Frame
-from vidstyle.media.clip import Request
-from vidstyle.media.planes import resized
-from vidstyle.media.sources import open_clip
-from vidstyle.media.stored import Piece, StoredClip
+from vidstyle.media.read.clip import Request
+from vidstyle.media.read.sources import open_clip
+from vidstyle.media.read.stored import Piece, StoredClip
 from vidstyle.options import Options
 
 FEATHER = 0.004  # the edge's sigma, as a share of the frame's side
@@ -100,10 +100,10 @@ def _undamaged(items: Iterator[Item], clip: StoredClip) -> Iterator[Item]:
 
 def _softened(mask: Frame, shape: tuple[int, ...]) -> Floats:
     weight = np.interp(np.arange(256), (BLACK + NOISE, WHITE - NOISE), (0, 1)).astype(np.float32)[
-        resized(mask.y, shape)
+        resize_fine(mask.y, shape)
     ]
     if mask.alpha is not None:
-        weight *= resized(mask.alpha, shape) / np.float32(255)
+        weight *= resize_fine(mask.alpha, shape) / np.float32(255)
     box = 2 * max(1, round(FEATHER * (shape[0] * shape[1]) ** 0.5)) + 1
     for _ in range(3):  # three boxes make a Gaussian whose cost does not grow with its width
         cv2.blur(weight, (box, box), dst=weight)

@@ -5,8 +5,8 @@ import logging
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from vidstyle.engine.step import State
 from vidstyle.errors import VidstyleError
-from vidstyle.temporal.step import State
 
 
 @dataclass(slots=True)

@@ -1,4 +1,4 @@
-"""Painting RGB pictures: arrays, and a still from file to file."""
+"""PendingPicture RGB pictures: arrays, and a still from file to file."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,23 +7,23 @@ from time import perf_counter
 
 import numpy as np
 
+from vidstyle.core.colour import Pixels, as_pixels, from_rgb, to_rgb
+from vidstyle.core.frame import Frame
+from vidstyle.core.resample import resize_fine
 from vidstyle.errors import VidstyleError
-from vidstyle.frame import Frame
 from vidstyle.jobs.mask import open_mask
 from vidstyle.jobs.paint import announce_compiling, paint
 from vidstyle.jobs.report import Report
-from vidstyle.jobs.template import Style, Template, as_style
-from vidstyle.media.colour import Pixels, as_pixels, from_rgb, to_rgb
-from vidstyle.media.formats import CONTAINERS
+from vidstyle.jobs.style import Style, TemplateLike, as_style
 from vidstyle.media.limits import check_still_size
 from vidstyle.media.names import Numbered
-from vidstyle.media.planes import resized
-from vidstyle.media.staging import check_target, staged
 from vidstyle.media.stills import Packed, check_fits, date_taken, encode_picture, pack, read_picture
+from vidstyle.media.write.formats import CONTAINERS
+from vidstyle.media.write.staging import check_target, staged
 from vidstyle.options import NUMBERED_FPS, VIDEO_ONLY, Options, fitted
 
 
-def paint_still(source: Path, target: Path, template: Template, options: Options, inputs: Sequence[Path]) -> Report:
+def paint_still(source: Path, target: Path, template: TemplateLike, options: Options, inputs: Sequence[Path]) -> Report:
     began, report = perf_counter(), Report()
     options.refuse(VIDEO_ONLY, f"is for video, and {target} is one picture; for frames, write %04d.png")
     if source.suffix.lower() in CONTAINERS.keys() - {".gif"} or not (source.exists() or Numbered.parse(source) is None):
@@ -56,7 +56,7 @@ def paint_arrays(arrays: Iterable[Pixels], style: Style, options: Options, repor
             pixels = as_pixels(array)
             width, height = fitted(pixels.shape[1], pixels.shape[0], options.size)
             check_still_size("the picture", width, height)
-            pixels = resized(pixels, (height, width))
+            pixels = resize_fine(pixels, (height, width))
             frame = from_rgb(pixels, index / (options.rate or NUMBERED_FPS))
             waiting.append((pixels, frame))
             yield frame

@@ -1,4 +1,4 @@
-"""Painting a video from file to file: a short one straight into its output, a long one in chunks."""
+"""PendingPicture a video from file to file: a short one straight into its output, a long one in chunks."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -9,29 +9,29 @@ from time import perf_counter
 
 from tqdm import tqdm
 
+from vidstyle.core.kernels import CORES, share_cores
 from vidstyle.errors import VidstyleError
-from vidstyle.jobs import plan
-from vidstyle.jobs.chunk import ChunkWriter, Seal, read_packets
-from vidstyle.jobs.cluster import Cluster, open_cluster
-from vidstyle.jobs.identity import identify
+from vidstyle.jobs.chunks import plan
+from vidstyle.jobs.chunks.chunk import ChunkWriter, Footer, read_packets
+from vidstyle.jobs.chunks.chunker import UNBROKEN, Chunker, Painted, chosen_length, usual_length, with_facts
+from vidstyle.jobs.chunks.cluster import Cluster, open_cluster
+from vidstyle.jobs.chunks.identity import identify
+from vidstyle.jobs.chunks.resume import Opening, resume
+from vidstyle.jobs.chunks.spread import spread
+from vidstyle.jobs.chunks.workfolder import WorkFolder, open_folder
 from vidstyle.jobs.mask import Mask, MaskCutter, open_mask_clip
 from vidstyle.jobs.memory import release_unused
-from vidstyle.jobs.overlap import Relay
 from vidstyle.jobs.paint import announce_compiling, paint
+from vidstyle.jobs.pipeline import Pipeline
 from vidstyle.jobs.report import Report
-from vidstyle.jobs.resume import Opening, resume
-from vidstyle.jobs.rolling import UNBROKEN, Chunker, Painted, chosen_length, usual_length, with_facts
-from vidstyle.jobs.spread import spread
-from vidstyle.jobs.template import Style, Template, as_style
-from vidstyle.jobs.workfolder import WorkFolder, open_folder
-from vidstyle.kernels import CORES, share_cores
-from vidstyle.media.clip import Request
-from vidstyle.media.encoding import Encoding
-from vidstyle.media.formats import Container, container_for
-from vidstyle.media.sources import open_clip
-from vidstyle.media.staging import check_target
-from vidstyle.media.stored import StoredClip
-from vidstyle.media.writer import Writer, open_writer
+from vidstyle.jobs.style import Style, TemplateLike, as_style
+from vidstyle.media.read.clip import Request
+from vidstyle.media.read.sources import open_clip
+from vidstyle.media.read.stored import StoredClip
+from vidstyle.media.write.encoding import Encoding
+from vidstyle.media.write.formats import Container, container_for
+from vidstyle.media.write.staging import check_target
+from vidstyle.media.write.writer import Writer, open_writer
 from vidstyle.options import Options
 
 TIDY_EVERY = 60  # frames
@@ -39,7 +39,7 @@ STAGES = 5  # decode, observe, update, draw and encode
 SHORT = 1.5  # chunks; a video no longer than this is not worth resuming
 
 
-def paint_video(source: Path, target: Path, template: Template, options: Options, inputs: Sequence[Path]) -> Report:
+def paint_video(source: Path, target: Path, template: TemplateLike, options: Options, inputs: Sequence[Path]) -> Report:
     began, report = perf_counter(), Report()
     container = container_for(target, options)
     numbered = container is None
@@ -79,19 +79,19 @@ class Job:
         """Complete the output, and say what was lost of the input."""
         if self.options.cluster is not None:
             with open_cluster(self.options) as cluster:
-                seals = self._chunks(lambda seals, opening: self._paint_on(cluster, seals, opening))
+                footers = self._chunks(lambda footers, opening: self._paint_on(cluster, footers, opening))
         elif self._is_short() and not self.folder.has_work:
             self._paint(lambda painted: writer.write(painted.frame), [], Opening())
             writer.finish(self.clip.end)
             return self.clip.damage
         else:
-            seals = self._chunks(self._paint_here)
-        _tally(seals, self.report)
+            footers = self._chunks(self._paint_here)
+        _tally(footers, self.report)
         began = perf_counter()
-        chunks = (read_packets(self.folder.chunk(index)) for index in range(len(seals)))
+        chunks = (read_packets(self.folder.chunk(index)) for index in range(len(footers)))
         writer.join(chain.from_iterable(chunks), self.report.frames)
         self.report.spend("join", perf_counter() - began)
-        return seals[-1].damage
+        return footers[-1].damage
 
     def _length(self) -> int:
         return chosen_length() or usual_length(self.clip.shape, self.options)
@@ -99,51 +99,53 @@ class Job:
     def _is_short(self) -> bool:
         return (self.clip.expected_frames or UNBROKEN) <= SHORT * self._length()
 
-    def _chunks(self, paint_rest: Callable[[list[Seal], Opening], None]) -> list[Seal]:
+    def _chunks(self, paint_rest: Callable[[list[Footer], Opening], None]) -> list[Footer]:
         self.folder.claim(identify(self.source, self.style, self.encoding))
-        seals, opening = resume(self.folder)
-        if seals and seals[-1].last:
-            return seals
-        if seals and seals[-1].seekable:
+        footers, opening = resume(self.folder)
+        if footers and footers[-1].last:
+            return footers
+        if footers and footers[-1].seekable:
             self.clip.seek(opening.restart)
-        if seals and self.mask and self.mask.seekable:
+        if footers and self.mask and self.mask.seekable:
             self.mask.seek(opening.restart + self.mask.begins - self.clip.begins)
         self.clip.skip(opening.restart)
-        paint_rest(seals, opening)
-        return seals
+        paint_rest(footers, opening)
+        return footers
 
-    def _paint_here(self, seals: list[Seal], opening: Opening) -> None:
-        chunker = Chunker(self.folder, seals, self.clip, self.encoding, self._length())
-        self._paint(chunker.write, seals, opening)
+    def _paint_here(self, footers: list[Footer], opening: Opening) -> None:
+        chunker = Chunker(self.folder, footers, self.clip, self.encoding, self._length())
+        self._paint(chunker.write, footers, opening)
         chunker.finish()
 
-    def _paint(self, write: Callable[[Painted], None], seals: list[Seal], opening: Opening) -> None:
+    def _paint(self, write: Callable[[Painted], None], footers: list[Footer], opening: Opening) -> None:
         report, mask = self.report, Mask.of(self.mask, self.clip.begins) if self.mask else None
         announce_compiling(self.options)
-        with Relay(report, min(CORES, STAGES) - 1) as relay, self._progress(seals) as bar, ExitStack() as stack:
+        with Pipeline(report, min(CORES, STAGES) - 1) as pipeline, self._progress(footers) as bar, ExitStack() as stack:
             share_cores()
             stack.callback(share_cores, False)
-            painted = paint(relay.ahead(self.clip.frames(), "decode"), self.style, self.options, report, mask, relay)
-            relay.behind(write, _counted(with_facts(opening.join(painted, self.encoding), report), bar), "encode")
+            painted = paint(
+                pipeline.ahead(self.clip.frames(), "decode"), self.style, self.options, report, mask, pipeline
+            )
+            pipeline.behind(write, _counted(with_facts(opening.join(painted, self.encoding), report), bar), "encode")
 
-    def _paint_on(self, cluster: Cluster, seals: list[Seal], opening: Opening) -> None:
-        left = max(0, (self.clip.expected_frames or 0) - sum(seal.frames for seal in seals))
+    def _paint_on(self, cluster: Cluster, footers: list[Footer], opening: Opening) -> None:
+        left = max(0, (self.clip.expected_frames or 0) - sum(footer.frames for footer in footers))
         length = chosen_length() or plan.shared_length(left, cluster.slots)
         stretches = plan.stretches(self.clip, opening, length, self.style, self.options)
         mask = MaskCutter(self.mask, self.clip.begins) if self.mask else None
-        with self._progress(seals) as bar:
+        with self._progress(footers) as bar:
             for result in spread(stretches, self.clip, mask, self.style, self.encoding, cluster):
-                file = ChunkWriter(self.folder.chunk(len(seals)))
+                file = ChunkWriter(self.folder.chunk(len(footers)))
                 file.add(result.packets)
-                file.seal(result.seal)
-                seals.append(result.seal)
-                bar.update(result.seal.frames)
+                file.finish(result.footer)
+                footers.append(result.footer)
+                bar.update(result.footer.frames)
                 for stage, seconds in result.seconds.items():
                     self.report.spend(stage, seconds)
 
     @contextmanager
-    def _progress(self, seals: list[Seal]) -> Iterator[tqdm]:
-        total, done = self.clip.expected_frames, sum(seal.frames for seal in seals)
+    def _progress(self, footers: list[Footer]) -> Iterator[tqdm]:
+        total, done = self.clip.expected_frames, sum(footer.frames for footer in footers)
         with tqdm(total=total, initial=done, unit="frame", disable=self.options.quiet, dynamic_ncols=True) as bar:
             yield bar
             bar.total = bar.n  # the header's count was an estimate
@@ -168,11 +170,11 @@ def _counted(frames: Iterator[Painted], bar: tqdm) -> Iterator[Painted]:
         yield frame
 
 
-def _tally(seals: list[Seal], report: Report) -> None:
+def _tally(footers: list[Footer], report: Report) -> None:
     """Count the whole video, whichever run or worker painted each part."""
-    report.frames = sum(seal.frames for seal in seals)
-    report.reused = sum(seal.reused for seal in seals) / report.frames
+    report.frames = sum(footer.frames for footer in footers)
+    report.reused = sum(footer.reused for footer in footers) / report.frames
     report.cut_times = []
-    for seal in seals:
-        report.cut_times += seal.cut_times + [round(float(seal.end), 3)] * (seal.restart == seal.end)
+    for footer in footers:
+        report.cut_times += footer.cut_times + [round(float(footer.end), 3)] * (footer.restart == footer.end)
     report.cuts = len(report.cut_times)

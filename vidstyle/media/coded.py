@@ -6,7 +6,7 @@ from typing import Any
 import av
 from av.packet import PacketSideData, packet_sidedata_type_from_literal
 
-from vidstyle.media.demux import Packet
+Packet = av.Packet[Any]
 
 
 @dataclass(frozen=True, slots=True)

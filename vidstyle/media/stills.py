@@ -13,8 +13,8 @@ import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
+from vidstyle.core.colour import Pixels
 from vidstyle.errors import VidstyleError
-from vidstyle.media.colour import Pixels
 from vidstyle.media.limits import STILL_LIMIT, check_still_size
 from vidstyle.media.names import PICTURE_FORMATS, check_readable
 

@@ -5,14 +5,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vidstyle.components.decompose import Components
-from vidstyle.components.sheet import Runs, Sheet
-from vidstyle.frame import BLACK, NEUTRAL, WHITE, Floats
+from vidstyle.core.frame import BLACK, NEUTRAL, WHITE, Floats
+from vidstyle.core.layout import Runs, Sheet
 from vidstyle.tbvq.hadamard import nearest
 from vidstyle.tbvq.twin import Twin, blocks
 
 CODEWORDS = 16  # few enough to level a picture as its segments would
 CHROMA_SAY = 0.3  # little, since a frame may have colours that the painting lacks
-MOST_SHIFT = 14.0  # levels; a block further from its codeword than this is a detail, and stays
+MAX_SHIFT = 14.0  # levels; a block further from its codeword than this is a detail, and stays
 PLAIN_TO_VARIED = 2.0, 5.0  # range of levels around a block: a plain one keeps its gradient, or a sky would band
 
 
@@ -30,21 +30,21 @@ def learn(natural: NDArray, styled: NDArray) -> Twin:
 def quantised(sheet: Sheet, runs: Runs, twin: Twin, flatness: float) -> Components:
     """The components of the blocks in `runs`, each moved toward its styled codeword."""
     top, bottom, left, right = runs[0, 0], runs[-1, 0] + 1, runs[:, 1].min(), runs[:, 2].max()
-    calm = np.stack([cv2.medianBlur(plane[top:bottom, left:right], 5) for plane in sheet])
+    smoothed = np.stack([cv2.medianBlur(plane[top:bottom, left:right], 5) for plane in sheet])
     spans = runs[runs[:, 0] % 2 == 0] - [top, left, left]
     lengths = (spans[:, 2] - spans[:, 1]) // 2
     rows = spans[:, 0].repeat(lengths)
     cols = (spans[:, 1] - 2 * (np.cumsum(lengths) - lengths)).repeat(lengths) + 2 * np.arange(len(rows))
     down, across = rows[:, None] + [0, 0, 1, 1], cols[:, None] + [0, 1, 0, 1]
-    pixels = calm[:, down, across].astype(np.float32)
+    pixels = smoothed[:, down, across].astype(np.float32)
     words = nearest(_joined(*pixels), twin.natural)
 
-    variety = cv2.morphologyEx(calm[0], cv2.MORPH_GRADIENT, np.ones((7, 7), np.uint8))[rows, cols]
+    variety = cv2.morphologyEx(smoothed[0], cv2.MORPH_GRADIENT, np.ones((7, 7), np.uint8))[rows, cols]
     share = np.interp(variety, PLAIN_TO_VARIED, (0, flatness))[:, None]
     # One level a block: the pattern inside a codeword would show as a grid.
     shift = twin.styled[:, :4].mean(axis=1)[words, None] - pixels[0]
-    pixels[0] += shift * (np.abs(shift) < MOST_SHIFT) * share
-    pixels[1:] += np.clip((twin.styled - twin.natural)[words, 4:] / CHROMA_SAY, -MOST_SHIFT, MOST_SHIFT).T[..., None]
+    pixels[0] += shift * (np.abs(shift) < MAX_SHIFT) * share
+    pixels[1:] += np.clip((twin.styled - twin.natural)[words, 4:] / CHROMA_SAY, -MAX_SHIFT, MAX_SHIFT).T[..., None]
     draft = sheet.astype(np.float32)
     draft[:, down + top, across + left] = pixels
     draft[0, top:bottom, left:right] = cv2.medianBlur(draft[0, top:bottom, left:right], 3)

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.frame import Floats
-from vidstyle.kernels import kernel
+from vidstyle.core.frame import Floats
+from vidstyle.core.kernels import kernel
 
 
 def nearest(vectors: Floats, codebook: Floats) -> NDArray[np.intp]:

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.frame import Floats
+from vidstyle.core.frame import Floats
 from vidstyle.tbvq.hadamard import nearest
 
 SPLIT = 0.5  # levels by which the two halves of a codeword start apart
-MOST_ROUNDS = 6
+MAX_ROUNDS = 6
 SETTLED = 0.02  # relative fall in distortion below which a size is done
 
 
@@ -16,7 +16,7 @@ def design(vectors: Floats, size: int) -> Floats:
     codebook = vectors.mean(axis=0, keepdims=True)
     for _ in range(size.bit_length() - 1):
         codebook, last = np.concatenate([codebook - SPLIT, codebook + SPLIT]), np.inf
-        for _ in range(MOST_ROUNDS):
+        for _ in range(MAX_ROUNDS):
             cells = nearest(vectors, codebook)
             distortion = float(np.square(vectors - codebook[cells]).mean())
             codebook = centroids(vectors, cells)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.frame import Floats, Plane
+from vidstyle.core.frame import Floats, Plane
 from vidstyle.tbvq.hadamard import nearest
 from vidstyle.tbvq.lbg import centroids, design
 
-MOST_TRAINING = 20_000  # blocks that LBG sees; the twin is made from all of them
+MAX_TRAINING = 20_000  # blocks that LBG sees; the twin is made from all of them
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -20,7 +20,7 @@ class Twin:
     @classmethod
     def learn(cls, natural: Floats, styled: Floats, size: int) -> "Twin":
         """From the blocks of two pictures that line up."""
-        codebook = design(natural[np.random.default_rng(0).permutation(len(natural))[:MOST_TRAINING]], size)
+        codebook = design(natural[np.random.default_rng(0).permutation(len(natural))[:MAX_TRAINING]], size)
         cells = nearest(natural, codebook)  # eq. 1, and eq. 2 for the styled blocks
         return cls(codebook[np.unique(cells)], centroids(styled, cells))
 

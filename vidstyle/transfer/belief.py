@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.frame import Floats
-from vidstyle.kernels import kernel
-from vidstyle.lanes import LANES, least, load, splat, store
+from vidstyle.core.frame import Floats
+from vidstyle.core.kernels import kernel
+from vidstyle.core.lanes import LANES, least, load, splat, store
 
 LABELS = LANES
 SWEEPS = 2

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.frame import Floats
+from vidstyle.core.frame import Floats
 from vidstyle.transfer.belief import LABELS
 
 CLUSTERING_ROUNDS = 8
@@ -19,25 +19,25 @@ class Dictionary:
     """
 
     pages: Floats  # (turns, pages, channels, size, size, LABELS)
-    traits: Floats  # (pages, traits, LABELS): what else a patch is matched on
+    features: Floats  # (pages, features, LABELS): what else a patch is matched on
     entries: NDArray[np.intp]  # (pages, LABELS): which patch each label is
     first_page: NDArray[np.intp]  # (LABELS + 1,): where each cluster's pages start
 
     @classmethod
-    def of(cls, patches: Floats, traits: Floats) -> "Dictionary":
-        """`patches` is (turns, n, channels, size, size) and `traits` is (n, traits)."""
+    def of(cls, patches: Floats, features: Floats) -> "Dictionary":
+        """`patches` is (turns, n, channels, size, size) and `features` is (n, features)."""
         rng = np.random.default_rng(0)
         count = patches.shape[1]
-        clusters = _cluster(np.hstack([patches[0].reshape(count, -1), traits]), rng)
+        clusters = _cluster(np.hstack([patches[0].reshape(count, -1), features]), rng)
         # A cluster fills its last page by repeating itself.
         members = [np.resize(rng.permutation(group), (-(-len(group) // LABELS), LABELS)) for group in clusters]
         entries = np.concatenate([[[group[0] for group in clusters]], *members])
-        pages, page_traits = patches[:, entries], traits[entries]
+        pages, page_features = patches[:, entries], features[entries]
         for label, group in enumerate(clusters):
-            pages[:, 0, label], page_traits[0, label] = patches[:, group].mean(axis=1), traits[group].mean(axis=0)
+            pages[:, 0, label], page_features[0, label] = patches[:, group].mean(axis=1), features[group].mean(axis=0)
         return cls(
             np.ascontiguousarray(np.moveaxis(pages, 2, -1)),
-            np.ascontiguousarray(np.moveaxis(page_traits, 1, -1)),
+            np.ascontiguousarray(np.moveaxis(page_features, 1, -1)),
             entries,
             np.cumsum([1, *map(len, members)]),
         )

@@ -6,18 +6,18 @@ import cv2
 import numpy as np
 
 from vidstyle.components.decompose import Components, gradient
-from vidstyle.components.sheet import MARGIN, TILE, Runs, Tiles
-from vidstyle.frame import Floats
+from vidstyle.core.frame import Floats
+from vidstyle.core.layout import MARGIN, TILE, Runs, Tiles
 from vidstyle.transfer.dictionary import Dictionary
 from vidstyle.transfer.mrf import Field, choose
 from vidstyle.transfer.poisson import reconstruct
-from vidstyle.transfer.quilt import BARE, quilt, windows
+from vidstyle.transfer.quilt import UNOWNED, quilt, windows
 from vidstyle.transfer.recipe import Recipe
 
 STRIDE, SIZE = 6, 8  # sheet pixels
-MOST_PATCHES = 768
-MOST_CHANGE = 20.0  # levels; more would be a halo
-LEAST_STEP = 12.0  # levels; a gentler slope is shading, and counts as no edge in eq. 9
+MAX_PATCHES = 768
+MAX_CHANGE = 20.0  # levels; more would be a halo
+MIN_STEP = 12.0  # levels; a gentler slope is shading, and counts as no edge in eq. 9
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -32,7 +32,7 @@ class Edgework:
         corners = np.mgrid[: edge.shape[1], : edge.shape[2]][:, *inside].reshape(2, -1).T
         strength = cv2.blur(np.abs(edge).sum(axis=0), (SIZE, SIZE), anchor=(0, 0))[inside].ravel()
         strongest = np.argsort(strength, kind="stable")[-len(strength) // 8 :]
-        corners = corners[np.random.default_rng(0).permutation(strongest)[:MOST_PATCHES]]
+        corners = corners[np.random.default_rng(0).permutation(strongest)[:MAX_PATCHES]]
         matched = quilted = windows(edge, corners, SIZE)
         if recipe.normalised:
             # As with paint: match on the clean step, and quilt what the painter did along it.
@@ -50,7 +50,7 @@ def transfer_edge(
     steepest = cv2.dilate(np.maximum(np.abs(edge[0]), np.abs(edge[1])), np.ones((STRIDE, STRIDE), np.uint8))
     middles = [np.arange(SIZE // 2, side - SIZE // 2, STRIDE) for side in steepest.shape]
     wanted = tiles[np.ix_(middles[0] // TILE, middles[1] // TILE)]
-    rows, cols = np.nonzero(wanted & (steepest[np.ix_(*middles)] > LEAST_STEP * recipe.normalised))  # eq. 9
+    rows, cols = np.nonzero(wanted & (steepest[np.ix_(*middles)] > MIN_STEP * recipe.normalised))  # eq. 9
     if not len(rows):
         return np.zeros_like(steepest)
 
@@ -67,9 +67,9 @@ def transfer_edge(
         overlap = np.einsum("ncij,ncij->n", patches, targets)[:, None, None, None] / (strengths**2 * (2 * SIZE**2))
         patches += targets * (1 - overlap)
     quilted = edge.copy()
-    quilt(quilted, np.full(steepest.shape, BARE, np.int32), patches, corners)
+    quilt(quilted, np.full(steepest.shape, UNOWNED, np.int32), patches, corners)
     change = reconstruct(quilted - edge, runs, recipe.screening)
-    return np.clip(change * np.float32(0.5), -MOST_CHANGE, MOST_CHANGE) if recipe.normalised else change
+    return np.clip(change * np.float32(0.5), -MAX_CHANGE, MAX_CHANGE) if recipe.normalised else change
 
 
 def _strength(patches: Floats) -> Floats:

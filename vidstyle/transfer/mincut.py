@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.frame import Floats
-from vidstyle.kernels import kernel
+from vidstyle.core.frame import Floats
+from vidstyle.core.kernels import kernel
 
 FREE, OLD, NEW = 0, 1, 2
 _UNSEEN = -1

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.frame import Floats
-from vidstyle.kernels import kernel
-from vidstyle.lanes import load, splat, store
+from vidstyle.core.frame import Floats
+from vidstyle.core.kernels import kernel
+from vidstyle.core.lanes import load, splat, store
 from vidstyle.transfer.belief import LABELS, propagate
 from vidstyle.transfer.dictionary import Dictionary
 
@@ -23,7 +23,7 @@ class Field:
     stride: int
     targets: Floats  # (nodes, channels, size, size)
     weights: Floats  # (nodes, size, size): what each pixel counts for in E1
-    traits: Floats  # (nodes, traits)
+    features: Floats  # (nodes, features)
     turns: Indices
 
 
@@ -39,7 +39,14 @@ def choose(
     def solve(pages: Indices) -> Indices:
         unary = rng.random((len(pages), LABELS), np.float32) * np.asarray(variety, np.float32)
         _add_unary(
-            dictionary.pages, dictionary.traits, field.turns, pages, field.targets, field.weights, field.traits, unary
+            dictionary.pages,
+            dictionary.features,
+            field.turns,
+            pages,
+            field.targets,
+            field.weights,
+            field.features,
+            unary,
         )
         pairwise = np.empty((len(links), LABELS, LABELS), np.float32)
         _pairwise(dictionary.pages, field.turns, pages, links, upright, field.stride, smoothness, pairwise)
@@ -62,12 +69,12 @@ def _links(rows: Indices, cols: Indices) -> tuple[NDArray[np.int32], NDArray[np.
 @kernel
 def _add_unary(
     patches: Floats,
-    patch_traits: Floats,
+    patch_features: Floats,
     turns: Indices,
     pages: Indices,
     targets: Floats,
     weights: Floats,
-    traits: Floats,
+    features: Floats,
     unary: Floats,
 ) -> None:
     """E1: the weighted SSD between each patch of a node's page and the window it would cover."""
@@ -82,8 +89,8 @@ def _add_unary(
                         - targets[node, channel, row, col]
                     )
                     cost += gap * gap * weights[node, row, col]
-        for trait in range(traits.shape[1]):
-            gap = load(patch_traits, (pages[node], trait, 0)) - traits[node, trait]
+        for feature in range(features.shape[1]):
+            gap = load(patch_features, (pages[node], feature, 0)) - features[node, feature]
             cost += gap * gap
         store(unary, (node, 0), cost)
 

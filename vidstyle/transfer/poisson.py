@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from vidstyle.components.sheet import Runs
-from vidstyle.frame import Floats
-from vidstyle.kernels import kernel
-from vidstyle.lanes import LANES, load, store
+from vidstyle.core.frame import Floats
+from vidstyle.core.kernels import kernel
+from vidstyle.core.lanes import LANES, load, store
+from vidstyle.core.layout import Runs
 
 TOLERANCE = 0.02  # of the answer, which is added to 8-bit pixels
 

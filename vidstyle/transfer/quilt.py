@@ -4,12 +4,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from vidstyle.frame import Floats
-from vidstyle.kernels import kernel
+from vidstyle.core.frame import Floats
+from vidstyle.core.kernels import kernel
 from vidstyle.transfer.mincut import FREE, NEW, OLD, minimum_cut
 
-Owners = NDArray[np.int32]  # for each pixel: the patch that shows there, BARE or SETTLED
-BARE, SETTLED = -1, -2
+Owners = NDArray[np.int32]  # for each pixel: the patch that shows there, UNOWNED or SETTLED
+UNOWNED, SETTLED = -1, -2
 
 
 def windows(planes: NDArray, corners: NDArray[np.intp], size: int) -> NDArray:
@@ -44,7 +44,7 @@ def _quilt(
         for row in range(size):
             for col in range(size):
                 cost, side = np.float32(0), NEW
-                if owners[top + row, left + col] != BARE:
+                if owners[top + row, left + col] != UNOWNED:
                     side = FREE if 0 < row < size - 1 and 0 < col < size - 1 else OLD
                     for channel in range(channels):
                         gap = canvas[channel, top + row, left + col] - patches[patch, channel, row, col]

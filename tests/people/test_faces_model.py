@@ -1,0 +1,116 @@
+"""The model's file, its download from a loopback server, and the fall back to the cascade."""
+
+import hashlib
+import os
+import socket
+import subprocess
+import sys
+import zipfile
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+from threading import Thread
+
+import pytest
+import skimage.data
+
+from vidstyle.errors import VidstyleError
+from vidstyle.people import detect, model
+from vidstyle.people.cascade import Cascade
+
+MODEL = Path(__file__).parents[3] / "shared" / "models" / "face_landmarker.task"
+CONTENT = b"stands in for the model"
+
+
+@pytest.fixture
+def requests(monkeypatch, tmp_path):
+    """Allow downloads, from a server of our own into an empty cache, and list the requests that it gets."""
+    served = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            served.append(self.path)
+            self.send_response(200 if self.path == "/model" else 404)
+            self.end_headers()
+            self.wfile.write(CONTENT)
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setattr(model, "URL", f"http://127.0.0.1:{server.server_port}/model")
+        monkeypatch.setattr(model, "SHA256", hashlib.sha256(CONTENT).hexdigest())
+        monkeypatch.setattr(model, "user_cache_path", lambda name: tmp_path / name)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.delenv("VIDSTYLE_OFFLINE", raising=False)
+        monkeypatch.delenv("VIDSTYLE_FACE_MODEL", raising=False)
+        yield served
+        server.shutdown()
+
+
+def test_the_model_is_downloaded_once_with_a_notice(requests, caplog, monkeypatch):
+    assert model.locate().read_bytes() == CONTENT
+    monkeypatch.setenv("VIDSTYLE_OFFLINE", "1")
+    assert model.locate().read_bytes() == CONTENT
+    assert len(requests) == 1
+    assert [message.split()[0] for message in caplog.messages] == ["downloading"]
+
+
+def test_a_damaged_copy_is_replaced(requests):
+    model.locate().write_bytes(b"half of it")
+    assert model.locate().read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize(("setting", "reason"), [("SHA256", "checksum"), ("URL", "could not be downloaded")])
+def test_a_failed_download_leaves_no_file(requests, monkeypatch, tmp_path, setting, reason):
+    monkeypatch.setattr(model, setting, getattr(model, setting)[:-1] + "x")
+    with pytest.raises(model.ModelUnavailable, match=reason):
+        model.locate()
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+def test_a_silent_server_times_out(requests, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setattr(model, "URL", f"http://127.0.0.1:{silent.getsockname()[1]}/model")
+        monkeypatch.setattr(model, "TIMEOUT", 0.05)
+        with pytest.raises(model.ModelUnavailable, match="Timeout"):
+            model.locate()
+
+
+@pytest.mark.parametrize("obstacle", ["offline", "no mediapipe"])
+def test_the_cascade_takes_over_with_one_notice_and_no_request(requests, monkeypatch, caplog, obstacle):
+    if obstacle == "offline":
+        monkeypatch.setenv("VIDSTYLE_OFFLINE", "1")
+    else:
+        monkeypatch.setattr(detect, "find_spec", lambda name: None)
+    detect._load.cache_clear()
+    detectors = [detect.detector(), detect.detector()]
+    detect._load.cache_clear()
+    assert all(isinstance(detector, Cascade) for detector in detectors)
+    assert len(caplog.messages) == 1 and "cascade" in caplog.text
+    assert not requests
+
+
+@pytest.mark.parametrize("name", ["absent.task", "notes.txt", "other.zip", "."])
+def test_a_wrong_model_path_is_an_error(monkeypatch, tmp_path, name):
+    (tmp_path / "notes.txt").write_text("not a model")
+    zipfile.ZipFile(tmp_path / "other.zip", "w").close()
+    monkeypatch.setenv("VIDSTYLE_FACE_MODEL", str(tmp_path / name))
+    with pytest.raises(VidstyleError, match="VIDSTYLE_FACE_MODEL"):
+        model.check()
+
+
+@pytest.mark.skipif(not MODEL.exists(), reason="needs the face model")
+def test_mediapipe_loads_late_and_silently_and_leaves_matplotlib_alone():
+    script = """
+import sys, numpy as np, cv2
+from vidstyle.people.track import track
+from vidstyle.core.frame import Frame
+grey = np.full((512, 512), 128, np.uint8)
+track(None, Frame(grey, grey, grey), None, 0)
+assert "mediapipe" not in sys.modules
+assert track(None, Frame(cv2.imread(sys.argv[1])[..., 1], grey, grey), None, 0).regions[0].landmarks is not None
+assert "matplotlib" not in sys.modules and "pooch" not in sys.modules
+print("still heard", file=sys.stderr)
+"""
+    environment = os.environ | {"VIDSTYLE_FACE_MODEL": str(MODEL), "VIDSTYLE_OFFLINE": "1"}
+    portrait = Path(skimage.data.__file__).with_name("astronaut.png")
+    run = subprocess.run([sys.executable, "-c", script, portrait], env=environment, capture_output=True, text=True)
+    assert (run.returncode, run.stdout, run.stderr) == (0, "", "still heard\n")

@@ -1,0 +1,1 @@
+"""The rolling state and its step: observe, reuse what holds, repaint the rest."""

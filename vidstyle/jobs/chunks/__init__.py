@@ -1,0 +1,1 @@
+"""A long video in chunks: saved work, resuming, joins and clusters."""

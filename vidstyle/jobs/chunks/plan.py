@@ -1,0 +1,56 @@
+"""Dividing a video into stretches that can be painted at the same time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import ceil
+
+from vidstyle.engine.scene import observe
+from vidstyle.jobs.chunks.fade import FADE
+from vidstyle.jobs.chunks.resume import Opening
+from vidstyle.media.read.stored import StoredClip
+from vidstyle.media.read.timing import Place
+from vidstyle.options import Options
+from vidstyle.style.model import StyleModel
+
+SHORTEST, LONGEST = 60, 300  # frames; a join inside a shot costs about 50
+SLACK = 4  # a stretch may end this part of its length early, at a cut, or late, at the end of the video
+
+
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    places: list[Place]  # every frame to paint, from the opening's restart on
+    opening: Opening
+    end: Fraction
+    restart: Fraction | None  # where the next stretch starts to paint; None after the last
+
+
+def shared_length(frames: int | None, workers: int) -> int:
+    """A length that gives every worker as many stretches."""
+    if not frames:
+        return LONGEST
+    rounds = ceil(frames / (LONGEST * workers))
+    return max(SHORTEST, ceil(frames / (rounds * workers)))
+
+
+def stretches(
+    clip: StoredClip, opening: Opening, length: int, style: StyleModel, options: Options
+) -> Iterator[Stretch]:
+    """Decode the clip, keeping only the frames' places, and look for cuts where a stretch is due to end."""
+    cuts_only = replace(options, keep_faces=0, palette=0)
+    places: list[Place] = []
+    lead, scene, cut = 0, None, None
+    for cue in clip.cues():
+        index = len(places)
+        places.append(cue.place())
+        lead += cue.time < opening.begin
+        if options.strength and length - length // SLACK <= index - lead <= length:
+            last, scene = scene, observe(scene, cue.frame(), style, cuts_only)
+            cut = index if last and scene.motion is None else cut
+        if index - lead >= length + length // SLACK:
+            end = cut or lead + length
+            lead = 0 if cut else FADE
+            following = Opening(places[end - lead].time, places[end].time)
+            yield Stretch(places[:end], opening, following.begin, following.restart)
+            places, opening, scene, cut = places[end - lead :], following, None, None
+    yield Stretch(places, opening, clip.end, None)

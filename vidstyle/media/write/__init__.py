@@ -1,0 +1,1 @@
+"""Frames out, as files, with the source's other tracks."""

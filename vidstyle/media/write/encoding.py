@@ -1,0 +1,83 @@
+"""Encoding a stretch of the output apart from its file, as packets that a writer joins later."""
+
+import io
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import av
+
+from vidstyle.core.colour import to_rgb
+from vidstyle.core.frame import Frame
+from vidstyle.errors import VidstyleError
+from vidstyle.media.coded import Coded
+from vidstyle.media.read.clip import Request, Shape
+from vidstyle.media.read.numbered import PicturePiece
+from vidstyle.media.read.video import VideoClip
+from vidstyle.media.stills import Packed, encode_picture
+from vidstyle.media.write.encode import Encoder
+from vidstyle.media.write.formats import Container
+from vidstyle.media.write.writer import VideoWriter
+from vidstyle.options import Options
+
+TICK = Fraction(1, 1_000_000)  # of numbered frames, which have no clock of their own
+
+
+@dataclass(frozen=True, slots=True)
+class Encoding:
+    """All that decides how the output's picture is encoded."""
+
+    name: Path  # of the output, without its folder
+    container: Container | None  # None for numbered frames
+    shape: Shape
+    options: Options
+    header: bytes  # of the output's own encoder
+
+    def encoder(self) -> "VideoEncoder | PictureEncoder":
+        """A new encoder, whose packets refer to no earlier ones."""
+        return PictureEncoder(self.name) if self.container is None else VideoEncoder(self, self.container)
+
+    def decoded(self, packets: Sequence[Coded], count: int) -> list[Frame]:
+        """The first frames of a chunk, timed from zero. Odd sides may have grown by one."""
+        if self.container is None:
+            area = self.shape.width * self.shape.height
+            files = [(coded.pts * TICK, Packed(self.name, coded.data, area)) for coded in packets[:count]]
+            frames = list(PicturePiece(self.shape, files).frames())
+        else:
+            with TemporaryDirectory(prefix="vidstyle-") as folder:
+                path, zero = Path(folder, self.name), packets[0].pts
+                with closing(VideoWriter(path, self.container, self.shape, None, self.options)) as writer:
+                    writer.join((replace(coded, pts=coded.pts - zero, dts=coded.dts - zero) for coded in packets), 0)
+                with VideoClip(path, Request(wide_gamut=True)) as clip:
+                    frames = list(islice(clip.frames(), count))
+        return [replace(frame, time=frame.time - frames[0].time) for frame in frames]
+
+
+class VideoEncoder:
+    def __init__(self, encoding: Encoding, container: Container) -> None:
+        self._output = av.open(io.BytesIO(), "w", container.muxer)  # never written, but it sets the encoder's flags
+        self._encoder = Encoder(self._output, container, encoding.shape, encoding.options)
+        if self._encoder.header != encoding.header:
+            raise VidstyleError(f"a worker's PyAV {av.__version__} encodes differently; install one version everywhere")
+
+    def encode(self, frame: Frame) -> list[Coded]:
+        return [Coded.of(packet) for packet in self._encoder.encode(frame)]
+
+    def finish(self, end: Fraction) -> list[Coded]:
+        with self._output:
+            return [Coded.of(packet) for packet in self._encoder.finish(end)]
+
+
+class PictureEncoder:
+    def __init__(self, name: Path) -> None:
+        self._name = name
+
+    def encode(self, frame: Frame) -> list[Coded]:
+        return [Coded(encode_picture(self._name, to_rgb(frame)), round(frame.time / TICK))]
+
+    def finish(self, end: Fraction) -> list[Coded]:
+        return []

@@ -1,0 +1,158 @@
+"""Everything in a file but its picture, carried to the output in step with any source of video packets."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain
+from typing import Any
+
+import av
+from av.container import OutputContainer
+from av.stream import Discard, Disposition
+
+from vidstyle.media.coded import Packet
+from vidstyle.media.read.clip import OtherTracks
+from vidstyle.media.read.demux import is_broadcast, open_input, picture_track, ratio, seconds, stamp_of
+from vidstyle.media.read.timing import Clock
+from vidstyle.media.write.formats import Container
+from vidstyle.media.write.stream_copy import Carrier, ConvertSound, ConvertSubtitles, Copy
+from vidstyle.media.write.tags import carry_chapters, shareable
+
+REACH = 15  # seconds read around a range, for a subtitle already on screen and for loose interleaving
+PREROLL = Fraction(1, 10)  # sound from before the start that a decoder needs to settle
+_TEXT = ("subrip", "srt", "ass", "ssa", "webvtt", "mov_text", "text")
+
+
+class Tracks:
+    """Adds the other tracks, the chapters and the tags to `output`, and returns packets for the caller to mux."""
+
+    def __init__(self, others: OtherTracks, output: OutputContainer, container: Container) -> None:
+        self.damage: str | None = None
+        self._others, self._container = others, container
+        self._length = None if others.end is None else others.end - others.origin
+        self._input = source = open_input(others.path)
+        self._carriers: dict[int, Carrier] = {}
+        self._clocks: dict[int, Clock] = {}
+        picture, left = picture_track(source), []
+        for track in source.streams:
+            if track is picture or (track.type == "data" and _is_chapter_track(track) and source.chapters()):
+                continue
+            if (carrier := self._carrier(track, output)) is None:
+                left.append(_describe(track))
+                continue
+            carrier.track.metadata.update(shareable(track.metadata, container.muxer))
+            carrier.track.disposition = track.disposition
+            self._carriers[track.index] = carrier
+        if left:
+            logging.getLogger("vidstyle").warning(f"not carried into the output: {', '.join(left)}")
+        output.metadata.update(shareable(source.metadata, container.muxer))
+        carry_chapters(source, output, others.origin, self._length)
+        unread, opening = self._read(), []
+        for time, packet in unread:  # a track's delay goes in the header, so it must be met now
+            opening.append((time, packet))
+            if time > 1:
+                break
+        self._unread = chain(opening, unread)
+        self._next = next(self._unread, None)
+
+    def until(self, time: Fraction | None) -> Iterator[Packet]:
+        """The packets that begin up to `time`, or with None all that remain."""
+        while self._next is not None and (time is None or self._next[0] <= time):
+            yield self._next[1]
+            self._next = next(self._unread, None)
+
+    def close(self) -> None:
+        self._input.close()
+
+    def _carrier(self, track: Any, output: OutputContainer) -> Carrier | None:
+        container, name = self._container, _codec_name(track)
+        if track.type == "audio" and name and container.sound_encoder and track.codec_context.sample_rate:
+            if name in (output.supported_codecs if container.sound is None else container.sound):
+                return Copy(track, output)
+            return ConvertSound(track, output, container.sound_encoder, self._length)
+        if track.type == "subtitle" and name in container.subtitles:
+            return Copy(track, output)
+        if track.type == "subtitle" and name in _TEXT and container.subtitle_encoder:
+            return ConvertSubtitles(track, output, container.subtitle_encoder)
+        if track.type == "attachment" and container.muxer == "matroska":  # the fonts of subtitles
+            return Copy(track, output)
+        return None
+
+    def _read(self) -> Iterator[tuple[Fraction, Packet]]:
+        source, time = self._input, Fraction(0)
+        if not self._carriers:
+            return
+        if self._others.origin - REACH > Fraction(source.start_time or 0, av.time_base):
+            with suppress(av.FFmpegError):  # reading from the top gives the same packets
+                source.seek(int((self._others.origin - REACH) * av.time_base))
+        for track in source.streams:
+            if track.index not in self._carriers:
+                track.discard = Discard.all
+        with suppress(av.FFmpegError):  # the picture's reader meets the same fault, and reports it
+            for packet in source.demux():
+                if packet.size and packet.stream_index in self._carriers:
+                    time = self._time_of(packet)
+                    if self._length is not None and time > self._length + REACH:
+                        break
+                    yield from ((time, carried) for carried in self._carried(packet, time))
+        for carrier in self._carriers.values():
+            yield from ((time, packet) for packet in carrier.finish())
+
+    def _time_of(self, packet: Packet) -> Fraction:
+        if packet.stream_index not in self._clocks:
+            broadcast = is_broadcast(self._input) and self._input.streams[packet.stream_index].type == "audio"
+            self._clocks[packet.stream_index] = Clock(broadcast, self._others.origin)
+        duration = seconds(packet.duration, packet.time_base) or Fraction(0)
+        return self._clocks[packet.stream_index].place(stamp_of(packet), duration) - self._others.origin
+
+    def _carried(self, packet: Packet, time: Fraction) -> list[Packet]:
+        """Trim a packet to the range, move it to the output's clock and hand it to its carrier."""
+        carrier, tick = self._carriers[packet.stream_index], ratio(packet.time_base)
+        end = time + (packet.duration or 0) * tick
+        if self._length is not None and time >= self._length:
+            return []
+        if carrier.track.type == "subtitle":
+            if time < 0 and end <= 0:
+                return []
+            time = max(time, Fraction(0))
+        elif isinstance(carrier, Copy) and not self._container.edit_lists:
+            if time < 0 and not _delayed(carrier.track, time, end):
+                return []
+        elif end < -PREROLL:
+            return []
+        packet.pts = packet.dts = round(time / tick)
+        packet.duration = round(((end if self._length is None else min(end, self._length)) - time) / tick)
+        try:
+            return carrier.carry(packet)
+        except av.FFmpegError:
+            if time > PREROLL:  # a stream may begin in mid-packet
+                self.damage = (
+                    f"{self._others.path} is damaged: its {carrier.track.type} track is broken near {float(time):.1f} s"
+                )
+            return []
+
+
+def _delayed(track: Any, time: Fraction, end: Fraction) -> bool:
+    """Matroska has no negative times. Try to hide a packet from before zero in the codec's delay instead."""
+    codec = track.codec_context
+    if not hasattr(codec, "initial_padding"):  # PyAV 18
+        return False
+    early = round(-time * codec.sample_rate)
+    if codec.initial_padding == 0 and end >= 0 and _codec_name(track) in ("aac", "mp3", "ac3", "eac3"):
+        codec.initial_padding = early
+    return early <= codec.initial_padding + codec.sample_rate // 2000
+
+
+def _codec_name(track: Any) -> str | None:
+    return None if track.codec_context is None else track.codec_context.codec.canonical_name
+
+
+def _is_chapter_track(track: Any) -> bool:
+    return track.name in ("bin_data", "text")
+
+
+def _describe(track: Any) -> str:
+    kind = "cover art" if track.disposition & Disposition.attached_pic else track.type
+    details = [detail for detail in (_codec_name(track), track.language) if detail and detail != "und"]
+    return f"{kind} track {track.index}" + (f" ({', '.join(details)})" if details else "")

@@ -1,0 +1,1 @@
+"""Optical flow, occlusion and cuts (Zhang et al., V-A)."""

@@ -1,0 +1,1 @@
+"""One renderer for each way of laying paint, behind one interface."""

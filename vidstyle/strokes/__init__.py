@@ -1,0 +1,1 @@
+"""Marks: placing them, carrying them, and their pixels."""

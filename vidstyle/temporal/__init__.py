@@ -1,1 +1,0 @@
-"""Video: the rolling state, and which patches still hold (Zhang et al., V-A)."""
