@@ -4,25 +4,31 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from contextlib import suppress
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
 
+from vidstyle.core.cores import CORES
+from vidstyle.core.kernel_cache import KernelCache
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-CORES = os.cpu_count() or 1
 FILLED = 3  # cores that the stages of a video job keep busy
 
-# Serial kernels on a pool: numba's own `parallel=True` aborts when two threads call it.
-_pool = ThreadPoolExecutor(CORES, thread_name_prefix="vidstyle")
 _this_thread = threading.local()
+_caches: list[KernelCache] = []
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and run without the GIL. Bounds are not checked."""
-    return cast(Function, njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
+    dispatcher: Any = njit(nogil=True, fastmath=True, error_model="numpy")(function)
+    with suppress(RuntimeError, OSError):  # with nowhere to keep it, each run compiles
+        dispatcher._cache = KernelCache(function)
+        _caches.append(dispatcher._cache)
+    return cast(Function, dispatcher)
 
 
 def helper(function: Function) -> Function:
@@ -40,7 +46,18 @@ def spread_range(work: Callable[[int, int], None], count: int, least: int = 1) -
         work(0, count)
     else:
         parts = max(1, min(count // least, 4 * CORES))
-        list(_pool.map(lambda part: work(count * part // parts, count * (part + 1) // parts), range(parts)))
+        list(
+            _pool(os.getpid()).map(lambda part: work(count * part // parts, count * (part + 1) // parts), range(parts))
+        )
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One for each process, since a fork has none of its parent's threads.
+
+    Kernels are serial: numba's own `parallel=True` aborts when two threads call it.
+    """
+    return ThreadPoolExecutor(CORES, thread_name_prefix="vidstyle")
 
 
 def share_cores(sharing: bool = True) -> None:
@@ -49,10 +66,8 @@ def share_cores(sharing: bool = True) -> None:
 
 
 def compiled() -> bool:
-    """Whether an earlier run left its kernels on disk."""
-    folder = Path(cast(Any, kernel(compiled)).stats.cache_path)
-    # Beside the package, or in the user's cache with the package's name in each folder's.
-    return any(folder.parent.glob("render*/**/strokes._render-*.nbi"))
+    """Whether an earlier run left kernels of these sources on disk."""
+    return any(kept.filled for kept in _caches)
 
 
 @helper

@@ -9,7 +9,8 @@ from time import perf_counter
 
 from tqdm import tqdm
 
-from vidstyle.core.kernels import CORES, share_cores
+from vidstyle.core.cores import CORES
+from vidstyle.core.kernels import share_cores
 from vidstyle.errors import VidstyleError
 from vidstyle.jobs.chunks import plan
 from vidstyle.jobs.chunks.chunk import ChunkWriter, Footer, read_packets
