@@ -4,12 +4,15 @@ import struct
 
 import cv2
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image, ImageCms
 from players import passed_through
 
 from vidstyle.core.colour import from_rgb, to_rgb
 from vidstyle.media.stills import date_taken, read_picture
+
+pillow_heif.register_heif_opener()
 
 CLEAN = cv2.resize(np.random.default_rng(0).integers(40, 216, (4, 6, 3), np.uint8), (96, 64))
 

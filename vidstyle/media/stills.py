@@ -2,7 +2,6 @@
 
 import io
 import logging
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,13 +11,12 @@ from typing import Any
 import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+from pillow_heif.as_plugin import HeifImageFile
 
 from vidstyle.core.colour import Pixels
 from vidstyle.errors import VidstyleError
 from vidstyle.media.limits import STILL_LIMIT, check_still_size
 from vidstyle.media.names import PICTURE_FORMATS, check_readable
-
-pillow_heif.register_heif_opener(thumbnails=False)
 
 _SAVE_OPTIONS: dict[str, dict[str, Any]] = {
     "PNG": {"compress_level": 1},  # brushwork hardly compresses, so more effort only costs time
@@ -28,7 +26,7 @@ _SAVE_OPTIONS: dict[str, dict[str, Any]] = {
     "HEIF": {"quality": 80, "enc_params": {"preset": "ultrafast"}},
 }
 _OPAQUE = ("JPEG", "BMP", "PPM")
-_LONGEST_SIDE = {"JPEG": 65500, "WEBP": 16383}
+_MAX_SIDE = {"JPEG": 65500, "WEBP": 16383}
 _TAKEN = ExifTags.Base.DateTimeOriginal
 
 
@@ -52,7 +50,7 @@ def pack(path: Path) -> Packed:
 def read_picture(path: Path | Packed) -> Pixels:
     """RGB, or RGBA if the file has transparency. Of an animation, the first frame."""
     with _opened(path) as image:
-        if _moves(image):
+        if _is_animation(image):
             logging.getLogger("vidstyle").warning(f"{path} is animated; only its first frame is used")
         ImageOps.exif_transpose(image, in_place=True)
         profile = image.info.get("icc_profile")
@@ -65,7 +63,7 @@ def read_picture(path: Path | Packed) -> Pixels:
 
 def is_animated(path: Path) -> bool:
     with _opened(path) as image:
-        return _moves(image)
+        return _is_animation(image)
 
 
 def date_taken(path: Path | Packed) -> str | None:
@@ -76,7 +74,7 @@ def date_taken(path: Path | Packed) -> str | None:
 
 
 def check_fits(path: Path, width: int, height: int) -> None:
-    longest = _LONGEST_SIDE.get(PICTURE_FORMATS[path.suffix.lower()])
+    longest = _MAX_SIDE.get(PICTURE_FORMATS[path.suffix.lower()])
     if longest and max(width, height) > longest:
         raise VidstyleError(f"a {path.suffix} file cannot be {width}x{height}; write a .png")
 
@@ -94,7 +92,11 @@ def encode_picture(path: Path, pixels: Pixels, taken: str | None = None) -> byte
         exif.get_ifd(ExifTags.IFD.Exif)[_TAKEN] = taken
         settings["exif"] = exif.tobytes()
     file = io.BytesIO()
-    Image.fromarray(on_white(pixels) if kind in _OPAQUE else pixels).save(file, kind, **settings)
+    image = Image.fromarray(on_white(pixels) if kind in _OPAQUE else pixels)
+    if kind == "HEIF":
+        pillow_heif.from_pillow(image).save(file, **settings)
+    else:
+        image.save(file, kind, **settings)
     return file.getvalue()
 
 
@@ -113,8 +115,7 @@ def _opened(path: Path | Packed) -> Iterator[Image.Image]:
         check_readable(path)
     file = io.BytesIO(path.data) if isinstance(path, Packed) else path
     try:
-        # Pillow warns of sizes within our limit, and of flaws in metadata that is not used.
-        with warnings.catch_warnings(action="ignore"), Image.open(file) as image:
+        with _identified(file) as image:
             check_still_size(path, *image.size)
             if image.format == "EPS":  # a program, which Pillow would hand to Ghostscript
                 raise UnidentifiedImageError
@@ -127,7 +128,14 @@ def _opened(path: Path | Packed) -> Iterator[Image.Image]:
         raise VidstyleError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
 
 
-def _moves(image: Image.Image) -> bool:
+def _identified(file: Path | io.BytesIO) -> Image.Image:
+    """pillow-heif's plugin is used without registering it, which would change Pillow for the whole process."""
+    if pillow_heif.get_file_mimetype(file).startswith(("image/heic", "image/heif")):
+        return HeifImageFile(file)
+    return Image.open(file)
+
+
+def _is_animation(image: Image.Image) -> bool:
     return image.format in ("GIF", "PNG", "WEBP", "AVIF") and getattr(image, "is_animated", False)
 
 
@@ -141,6 +149,8 @@ def _eight_bit(image: Image.Image) -> Image.Image:
 
 def _srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     mode = {"CMYK": "CMYK", "L": "L", "LA": "L"}.get(image.mode, "RGB")
+    if image.mode == "P":  # Pillow warns when a palette's transparency is dropped in one step
+        image = image.convert("RGBA")
     if image.mode != mode:
         image = image.convert(mode)
     if profile:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from vidstyle.core.frame import Frame
+from vidstyle.errors import setting
 from vidstyle.options import Size
 
 
@@ -23,6 +24,11 @@ class Request:
     wide_gamut: bool = False  # the output can name its primaries, so wide ones need not be narrowed
     as_mask: bool = False  # keeps its own times, and a start past its end gives its last frame
     in_pieces: bool = False  # keep what is read, for `StoredClip.piece`
+
+
+def in_range() -> str:
+    """The requested part, for messages."""
+    return f"between {setting('start')} and {setting('end')}"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -17,7 +17,7 @@ from vidstyle.media.read import hdr
 from vidstyle.media.read.clip import Request, Shape
 from vidstyle.options import fitted
 
-_CAREFUL = Interpolation.BICUBIC | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
+_ACCURATE = Interpolation.BICUBIC | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
 
 
 def planar_layout(alpha: bool, full_chroma: bool) -> str:
@@ -78,7 +78,7 @@ class Converter:
             return hdr.to_sdr(plane_views(deep, np.uint16), weights, picture.color_trc, picture.color_primaries)
         if _is_rgb(picture) and self.shape.full_chroma:
             packed = "rgba" if self.shape.alpha else "rgb24"
-            rgb = self._reformatter.reformat(picture, *self._stored_size, packed, interpolation=_CAREFUL)
+            rgb = self._reformatter.reformat(picture, *self._stored_size, packed, interpolation=_ACCURATE)
             return from_rgb(np.asarray(rgb.to_ndarray(), np.uint8))
         frame = Frame(*plane_views(self._reformatted(picture, layout)))  # type: ignore[arg-type]
         return to_bt709(frame, weights_of(picture.colorspace, *self._usual_size))
@@ -95,7 +95,7 @@ class Converter:
             *self._stored_size,
             layout,
             dst_colorspace=matrix,
-            interpolation=_CAREFUL,
+            interpolation=_ACCURATE,
             src_color_range=ColorRange.JPEG if full else ColorRange.MPEG,
             dst_color_range=ColorRange.MPEG,
         )

@@ -1,7 +1,7 @@
 """A video file's pictures as its decoder gives them, with usable times, from any moment on."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from fractions import Fraction
 from itertools import chain, islice, pairwise
 from pathlib import Path
@@ -12,6 +12,7 @@ from av.video.codeccontext import VideoCodecContext
 from vidstyle.errors import VidstyleError
 from vidstyle.media.coded import Packet
 from vidstyle.media.limits import check_video_size
+from vidstyle.media.read import ffmpeg_log
 from vidstyle.media.read.demux import (
     COLOUR_TAGS,
     Packets,
@@ -27,9 +28,9 @@ from vidstyle.media.read.demux import (
 from vidstyle.media.read.packet_recorder import PacketRecorder
 from vidstyle.media.read.timing import MILLISECOND, Clock, is_regular, measured_rate
 
-SAMPLE = 24  # packets looked at to measure the rate
-LAST_MOMENT = 1  # seconds at the end of an unclosed recording in which a fault is just the recording stopping
-JOIN = Fraction(1, 2)  # seconds around a reset of the clock in which a fault is just two recordings meeting
+RATE_SAMPLE = 24  # packets looked at to measure the rate
+TAIL_MARGIN = 1  # seconds at the end of an unclosed recording in which a fault is just the recording stopping
+RESET_MARGIN = Fraction(1, 2)  # seconds around a reset of the clock in which a fault is just two recordings meeting
 
 Timed = tuple[Fraction, av.VideoFrame]
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # FFmpeg's own ignore the alpha
@@ -44,8 +45,11 @@ class Decoder:
         self.path, self._recorded = path, recorded
         self.recorder: PacketRecorder | None = None
         self._codec: VideoCodecContext | None = None
-        self._open()
-        sample = list(islice(self._unread, SAMPLE))
+        with ExitStack() as stack:
+            stack.enter_context(ffmpeg_log.enabled())
+            self._open()
+            sample = list(islice(self._unread, RATE_SAMPLE))
+            self._log = stack.pop_all()
         self._unread = chain(sample, self._unread)
         stamps = [stamp for packet in sample if (stamp := stamp_of(packet)) is not None]
         self.rate, self._stamped = measured_rate(stamps, ratio(self.track.guessed_rate))
@@ -102,20 +106,20 @@ class Decoder:
 
     def damage(self, end: Fraction | None) -> str | None:
         """What was lost, of the part that was wanted."""
-        packets, promised = self._packets, self._packets.promised
+        packets, stated_end = self._packets, self._packets.stated_end
         reached = float(packets.reached - self.begins)
         if self._finished and packets.is_cut_short() and (end is None or packets.reached < end):
-            whole = f" of {float(promised):.2f} s" if promised and promised > packets.reached else ""
+            whole = f" of {float(stated_end):.2f} s" if stated_end and stated_end > packets.reached else ""
             return f"{self.path} is cut short: it stops at {reached:.2f} s{whole}"
-        if promised is None and self._finished and not is_broadcast(self._container):
-            end = packets.reached - LAST_MOMENT
+        if stated_end is None and self._finished and not is_broadcast(self._container):
+            end = packets.reached - TAIL_MARGIN
         faults = [
             float(time - self.begins)
             for time in packets.faults
-            if (end is None or time < end) and all(abs(time - reset) > JOIN for reset in self._clock.resets)
+            if (end is None or time < end) and all(abs(time - reset) > RESET_MARGIN for reset in self._clock.resets)
         ]
         if not faults:
-            skipped = self._indexed - packets.count if self._finished and promised else 0
+            skipped = self._indexed - packets.count if self._finished and stated_end else 0
             return f"{self.path} is damaged: {skipped} of its frames are missing" if skipped > 0 else None
         first, last = f"{max(0, min(faults)):.1f}", f"{max(0, *faults):.1f}"
         where = f"near {first} s" if first == last else f"between {first} s and {last} s"
@@ -126,6 +130,7 @@ class Decoder:
             with suppress(av.FFmpegError):
                 self._codec.decode(None)  # its threads must be idle: one that logs would wait forever for the GIL
         self._container.close()
+        self._log.close()
 
     def _open(self) -> None:
         self._container = open_input(self.path)

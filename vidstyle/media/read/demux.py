@@ -1,7 +1,5 @@
 """Opening a video file safely, and reading its packets while noting what is broken."""
 
-import logging
-import warnings
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
@@ -18,29 +16,23 @@ from vidstyle.errors import VidstyleError
 from vidstyle.media.coded import Packet
 from vidstyle.media.limits import VIDEO_LIMIT, VIDEO_PIXELS
 from vidstyle.media.names import check_readable
+from vidstyle.media.read import ffmpeg_log
 
 DECODER_OPTIONS = {"max_pixels": str(VIDEO_PIXELS * 21 // 20)}  # decoders count their padding too
 DECODER_THREADS = 3  # each holds frames of its own, so memory would otherwise grow with the cores
 COLOUR_TAGS = ("colorspace", "color_range", "color_primaries", "color_trc")
-SHORTFALL = Fraction(1, 2)  # seconds by which a header may overstate the length
-# PyAV 18 refuses a file whose tags are not UTF-8 unless told otherwise; 19 has no such argument.
-_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
-_STATE_LENGTH = ("mov", "matroska", "flv", "asf", "mxf", "ivf", "rm")  # that of other formats is a guess
-_ENDINGS = {"gif": b"\0;", "apng": b"IEND"}  # these state no length, but have a last word
-
-# Demuxers skip damage and mention it only in FFmpeg's log, which PyAV keeps off unless asked.
-av.logging.set_level(av.logging.ERROR)
-av.logging.set_skip_repeated(False)
-logging.getLogger("libav").addHandler(logging.NullHandler())
+MAX_SHORTFALL = Fraction(1, 2)  # seconds by which a header may overstate the length
+_FORMATS_WITH_LENGTH = ("mov", "matroska", "flv", "asf", "mxf", "ivf", "rm")  # that of other formats is a guess
+_END_MARKERS = {"gif": b"\0;", "apng": b"IEND"}  # these state no length, but end with a marker
 
 
 def open_input(path: Path) -> InputContainer:
     """The name is only ever a file's, and a playlist can name nothing but files."""
     check_readable(path)
     only_files = {"protocol_whitelist": "file", "pattern_type": "none"}
-    with av.logging.Capture() as log, warnings.catch_warnings(action="ignore"):  # of options that a format lacks
+    with ffmpeg_log.enabled(), av.logging.Capture() as log:
         try:
-            container = av.open(f"file:{path}", "r", options=DECODER_OPTIONS, container_options=only_files, **_ANY_TAGS)
+            container = av.open(f"file:{path}", "r", options=DECODER_OPTIONS | only_files)
         except av.FFmpegError as error:
             reason = error.strerror if isinstance(error, PermissionError) else "it is damaged, or not a video"
             raise VidstyleError(f"cannot read {path}: {reason}") from error
@@ -66,7 +58,7 @@ def is_broadcast(container: InputContainer) -> bool:
 
 def stamps_every_frame(container: InputContainer) -> bool:
     """In other formats a frame's time, or the fact that one is missing, may follow only from all before it."""
-    return container.format.name.split(",")[0] in _STATE_LENGTH
+    return container.format.name.split(",")[0] in _FORMATS_WITH_LENGTH
 
 
 def ratio(rational: Any) -> Fraction:
@@ -101,7 +93,7 @@ class Packets:
                 except av.FFmpegError:
                     self.faults.append(self.reached)
                     return
-            complained = any(name == self._container.format.name for _, name, _ in log)
+            complained = ffmpeg_log.errors_in(log, self._container.format.name)
             if complained or (packet is not None and packet.is_corrupt):
                 self.faults.append(self.reached)
             if packet is None:
@@ -114,28 +106,28 @@ class Packets:
                     yield packet
 
     @property
-    def promised(self) -> Fraction | None:
+    def stated_end(self) -> Fraction | None:
         """When the header says the file ends. A recording that was never closed does not say."""
         container, track = self._container, self._track
         if container.format.name == "avi":  # FFmpeg shortens its duration to what is left
             return seconds(track.frames or None, track.time_base)
         fragmented = "mp4" in container.format.name and not track.frames
-        if fragmented or container.duration is None or container.format.name.split(",")[0] not in _STATE_LENGTH:
+        if fragmented or container.duration is None or container.format.name.split(",")[0] not in _FORMATS_WITH_LENGTH:
             return None
         return Fraction(container.duration, av.time_base)
 
     def is_cut_short(self) -> bool:
         """Whether the file stops before its header says, once it has been read to the end."""
-        name, promised = self._container.format.name, self.promised
-        if name in _ENDINGS:
+        name, stated_end = self._container.format.name, self.stated_end
+        if name in _END_MARKERS:
             with self._path.open("rb") as file:
                 file.seek(max(0, self._path.stat().st_size - 64))
-                return _ENDINGS[name] not in file.read()
-        if promised is None:
+                return _END_MARKERS[name] not in file.read()
+        if stated_end is None:
             return False
         if "mp4" in name:
             lasts = (track.index_entries[-1] for track in self._container.streams if len(track.index_entries))
             return any(last.pos + last.size > (self._container.size or 0) for last in lasts)
         if "matroska" in name:  # it logs a missing end, and may hold its last frame for any time
             return bool(self.faults) and self.faults[-1] == self.reached
-        return promised - self.reached > SHORTFALL
+        return stated_end - self.reached > MAX_SHORTFALL

@@ -16,7 +16,7 @@ from vidstyle.core.resample import resize_fine
 from vidstyle.errors import VidstyleError
 from vidstyle.media.limits import check_video_size
 from vidstyle.media.names import Numbered, files_named
-from vidstyle.media.read.clip import Request, Shape
+from vidstyle.media.read.clip import Request, Shape, in_range
 from vidstyle.media.read.stored import Piece, StoredClip
 from vidstyle.media.read.timing import Cue, Place
 from vidstyle.media.stills import Packed, pack, read_picture
@@ -38,7 +38,7 @@ class PictureClip(StoredClip):
         if request.as_mask and not self._files:
             self._files = files[-1:]
         if not self._files:
-            raise VidstyleError(f"{path} has no frames between --start and --end")
+            raise VidstyleError(f"{path} has no frames {in_range()}")
         self._path, self._rate, self._skipped = path, rate, 0
         self._unreadable: list[Path] = []
         self._first: Pixels | None = read_picture(self._files[0])

@@ -32,13 +32,14 @@ class Mark:
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
-    """Consecutive packets from a key frame on, each with its number as its time."""
+    """Consecutive packets from a key frame on, and what their decoder must be told."""
 
     codec: str
     settings: dict[str, Any]
     packets: list[Coded]
 
     def pictures(self) -> Generator[tuple[Fraction, av.VideoFrame]]:
+        """Each with the `pts` of its packet."""
         codec: Any = av.CodecContext.create(self.codec, "r")
         for name, value in self.settings.items():
             setattr(codec, name, value)
@@ -76,7 +77,7 @@ class PacketRecorder:
         mark.entry = self._entry
 
     def excerpt(self, marks: Sequence[Mark]) -> Excerpt:
-        """The packets that these pictures need. Earlier ones are forgotten."""
+        """The packets that these pictures need, each with its number as its time. Earlier ones are forgotten."""
         entry = marks[0].entry
         while self._kept[0].pts < entry:
             extras = self._kept.popleft().extras

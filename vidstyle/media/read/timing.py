@@ -11,9 +11,9 @@ from typing import Any
 from vidstyle.core.frame import Frame
 
 MILLISECOND = Fraction(1, 1000)
-PLAUSIBLE_RATE = Fraction(25)
-RESTART = Fraction(1, 4)  # a clock that goes further back than this has been reset
-LEAP = 10  # seconds; in a broadcast stream, a longer gap is a new clock rather than a pause
+FALLBACK_RATE = Fraction(25)
+MAX_STEP_BACK = Fraction(1, 4)  # a clock that goes further back than this has been reset
+MAX_GAP = 10  # seconds; in a broadcast stream, a longer gap is a new clock rather than a pause
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,7 @@ class Clock:
     def place(self, stamp: Fraction | None, duration: Fraction) -> Fraction:
         time = self._due if stamp is None else stamp + self._shift
         if self._last is not None:
-            if time < self._last - RESTART or (self._broadcast and time > self._due + LEAP):
+            if time < self._last - MAX_STEP_BACK or (self._broadcast and time > self._due + MAX_GAP):
                 self.resets.append(self._last - self._shift)
                 self._shift += self._due - time
                 time = self._due
@@ -62,7 +62,7 @@ class Clock:
 
 def measured_rate(stamps: Sequence[Fraction], declared: Fraction) -> tuple[Fraction, bool]:
     """The typical rate of frames with these first stamps, and whether the stamps are of any use."""
-    fallback = declared if 0 < declared <= 240 else PLAUSIBLE_RATE
+    fallback = declared if 0 < declared <= 240 else FALLBACK_RATE
     if len(stamps) < 2:
         return fallback, bool(stamps)
     gap = median(later - earlier for earlier, later in pairwise(sorted(stamps)))

@@ -9,18 +9,18 @@ from itertools import chain
 from pathlib import Path
 
 from vidstyle.core.frame import Frame
-from vidstyle.errors import VidstyleError
+from vidstyle.errors import VidstyleError, setting
 from vidstyle.media.limits import check_video_size
-from vidstyle.media.read.clip import OtherTracks, Request
+from vidstyle.media.read.clip import OtherTracks, Request, in_range
 from vidstyle.media.read.convert import Converter
 from vidstyle.media.read.decode import Decoder, Timed
 from vidstyle.media.read.demux import ratio
 from vidstyle.media.read.filters import deinterlaced
 from vidstyle.media.read.packet_recorder import Excerpt
 from vidstyle.media.read.stored import Piece, StoredClip
-from vidstyle.media.read.timing import LEAP, MILLISECOND, Cue, Place
+from vidstyle.media.read.timing import MAX_GAP, MILLISECOND, Cue, Place
 
-HELD = Fraction(1, 8)  # seconds; a frame from before the start that stays on screen this long is included
+MIN_HOLD = Fraction(1, 8)  # seconds; a frame from before the start that stays on screen this long is included
 
 
 class VideoClip(StoredClip):
@@ -32,7 +32,7 @@ class VideoClip(StoredClip):
         self._decoder = decoder = Decoder(path, request.in_pieces)
         self._start = decoder.begins + request.start
         self._stop = None if request.end is None else decoder.begins + request.end
-        self._origin = self._start if request.start or not 0 <= decoder.begins <= LEAP else Fraction(0)
+        self._origin = self._start if request.start or not 0 <= decoder.begins <= MAX_GAP else Fraction(0)
         self._request, self.begins = request, self._start - self._origin
         try:
             self._begin()
@@ -68,7 +68,7 @@ class VideoClip(StoredClip):
         decoder, request = self._decoder, self._request
         wanted = self._wanted(deinterlaced(decoder.frames(self._start if request.start else None)))
         if (first := next(wanted, None)) is None:
-            reason = "between --start and --end" if request.start or request.end else "that can be decoded"
+            reason = in_range() if request.start or request.end else "that can be decoded"
             raise VidstyleError(self.damage or f"{decoder.path} has no frames {reason}")
         self._pictures = chain([first], wanted)
         if not request.as_mask:
@@ -88,7 +88,7 @@ class VideoClip(StoredClip):
                 self.end = self._decoder.end_of(time, picture) - self._origin
                 continue
             ended = self._stop is not None and time >= self._stop - MILLISECOND / 2
-            if earlier is not None and (time - start > HELD or ended):
+            if earlier is not None and (time - start > MIN_HOLD or ended):
                 yield self._start, earlier
             earlier = None
             if ended:
@@ -121,6 +121,8 @@ class VideoPiece(Piece):
                     shown = place.origin
                     picture = next((picture for number, picture in pictures if number == shown.number), None)
                     if picture is None:
-                        raise VidstyleError(f"{self.name} cannot be decoded in pieces; paint it without --cluster")
+                        raise VidstyleError(
+                            f"{self.name} cannot be decoded in pieces; paint it without {setting('cluster')}"
+                        )
                     frame = self.convert(picture)
                 yield replace(frame, time=place.time)

@@ -31,8 +31,6 @@ GIF_STEP = 5  # levels
 GIF_HEADER = 13  # bytes
 PIXELS_PER_THREAD, MAX_THREADS = 1280 * 720, 2  # not by the cores, so that neither memory nor bytes depend on them
 
-os.environ.setdefault("SVT_LOG", "0")  # the AV1 encoder prints past FFmpeg's log
-
 
 class Encoder:
     """Adds a video track to `output`, and returns its packets for the caller to mux."""
@@ -50,7 +48,7 @@ class Encoder:
         assert isinstance(track, VideoStream)
         self._track, self._tick = track, container.tick
         self._codec = context = track.codec_context
-        context.width, context.height = (side + side % 2 * codec.even for side in (shape.width, shape.height))
+        context.width, context.height = codec.stored_size(shape.width, shape.height)
         threads = (
             min(-(-shape.width * shape.height // PIXELS_PER_THREAD), MAX_THREADS)
             if codec.encoder == "libx264"
@@ -65,6 +63,8 @@ class Encoder:
             context.color_range, context.color_primaries = ColorRange.MPEG, shape.primaries
         if codec.encoder == "libx265" and container.edit_lists:
             context.codec_tag = "hvc1"  # the only one that Apple's players take
+        if codec.encoder == "libsvtav1":
+            os.environ.setdefault("SVT_LOG", "0")  # it prints past FFmpeg's log, and has no other switch
         try:
             context.open()
         except av.FFmpegError as error:
@@ -75,13 +75,13 @@ class Encoder:
         self._levels = (np.rint(np.arange(256) / step) * step).astype(np.uint8)
         self._reformatter = VideoReformatter()
         self._palettes: Graph | None = None
-        self._last_pts, self._least_ticks = -1, container.least_ticks
+        self._last_pts, self._min_ticks = -1, container.min_ticks
         self._durations: dict[int, int] = {}
         self._waiting: list[Packet] = []
 
     def encode(self, frame: Frame) -> list[Packet]:
         pts = max(round(frame.time / self._tick), self._last_pts + 1)
-        if self._last_pts >= 0 and pts < self._last_pts + self._least_ticks:
+        if self._last_pts >= 0 and pts < self._last_pts + self._min_ticks:
             return []
         self._end_last_frame(pts)
         picture = self._picture(frame if self._alpha else on_black(frame))
@@ -93,7 +93,7 @@ class Encoder:
 
     def finish(self, end: Fraction) -> list[Packet]:
         """Flush the encoder. The last frame stays on screen until `end`."""
-        self._end_last_frame(max(round(end / self._tick), self._last_pts + max(1, self._least_ticks)))
+        self._end_last_frame(max(round(end / self._tick), self._last_pts + max(1, self._min_ticks)))
         return self._timed([*(pushed(self._palettes, None) if self._palettes else []), None])
 
     @property
@@ -107,7 +107,7 @@ class Encoder:
         for coded in chunks:
             if last is not None:
                 # Each encoder guesses its first decoding times, which at an uneven rate may reach too far back.
-                dts = max(coded.dts, last + max(1, self._least_ticks))
+                dts = max(coded.dts, last + max(1, self._min_ticks))
                 data = _without_gif_header(coded.data) if self._layout == "pal8" else coded.data
                 coded = replace(coded, data=data, dts=dts, pts=max(coded.pts, dts))
             packet, last = coded.packet(), coded.dts

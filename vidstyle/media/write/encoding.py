@@ -1,13 +1,12 @@
 """Encoding a stretch of the output apart from its file, as packets that a writer joins later."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import av
 
@@ -16,12 +15,12 @@ from vidstyle.core.frame import Frame
 from vidstyle.errors import VidstyleError
 from vidstyle.media.coded import Coded
 from vidstyle.media.read.clip import Request, Shape
+from vidstyle.media.read.convert import Converter
 from vidstyle.media.read.numbered import PicturePiece
-from vidstyle.media.read.video import VideoClip
+from vidstyle.media.read.packet_recorder import Excerpt
 from vidstyle.media.stills import Packed, encode_picture
-from vidstyle.media.write.encode import Encoder
-from vidstyle.media.write.formats import Container
-from vidstyle.media.write.writer import VideoWriter
+from vidstyle.media.write.encode import BT709, Encoder
+from vidstyle.media.write.formats import Container, codec_for
 from vidstyle.options import Options
 
 TICK = Fraction(1, 1_000_000)  # of numbered frames, which have no clock of their own
@@ -48,13 +47,20 @@ class Encoding:
             files = [(coded.pts * TICK, Packed(self.name, coded.data, area)) for coded in packets[:count]]
             frames = list(PicturePiece(self.shape, files).frames())
         else:
-            with TemporaryDirectory(prefix="vidstyle-") as folder:
-                path, zero = Path(folder, self.name), packets[0].pts
-                with closing(VideoWriter(path, self.container, self.shape, None, self.options)) as writer:
-                    writer.join((replace(coded, pts=coded.pts - zero, dts=coded.dts - zero) for coded in packets), 0)
-                with VideoClip(path, Request(wide_gamut=True)) as clip:
-                    frames = list(islice(clip.frames(), count))
+            with closing(self._video_frames(packets, self.container)) as decoded:
+                frames = list(islice(decoded, count))
         return [replace(frame, time=frame.time - frames[0].time) for frame in frames]
+
+    def _video_frames(self, packets: Sequence[Coded], container: Container) -> Generator[Frame]:
+        codec = codec_for(container, self.options, self.shape.alpha)
+        width, height = codec.stored_size(self.shape.width, self.shape.height)
+        settings = {"width": width, "height": height, "extradata": self.header, "colorspace": BT709}
+        excerpt = Excerpt(codec.decoder, settings, list(packets))
+        convert = None
+        with closing(excerpt.pictures()) as pictures:
+            for ticks, picture in pictures:
+                convert = convert or Converter(picture, Fraction(1), self.shape.rate, True, Request(wide_gamut=True))
+                yield convert(picture, ticks * container.tick)
 
 
 class VideoEncoder:

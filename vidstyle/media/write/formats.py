@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
-from vidstyle.errors import VidstyleError
+from vidstyle.errors import VidstyleError, setting
 from vidstyle.media.names import Numbered
 from vidstyle.options import Options
 
@@ -12,13 +12,17 @@ from vidstyle.options import Options
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Codec:
     encoder: str
+    decoder: str
     layout: str | None = "yuv420p"  # None: whichever holds the frames exactly
     alpha_layout: str | None = None
     even: bool = False  # whether it needs even sides
     crf: int | None = None
-    worst_crf: int = 51
+    max_crf: int = 51
     options: dict[str, str] = field(default_factory=dict)
     fast_options: dict[str, str] = field(default_factory=dict)
+
+    def stored_size(self, width: int, height: int) -> tuple[int, int]:
+        return (width + width % 2, height + height % 2) if self.even else (width, height)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,42 +36,53 @@ class Container:
     subtitle_encoder: str | None = None
     edit_lists: bool = False
     tags_colour: bool = True
-    least_ticks: int = 0  # frames that follow another sooner than this are left out
+    min_ticks: int = 0  # frames that follow another sooner than this are left out
     options: dict[str, str] = field(default_factory=dict)
 
 
 # On paint these searches take a fifth of the time and gain 0.04 dB, and the look-ahead's buffer only costs memory.
-_X264_THRIFT = "me=dia:partitions=i8x8,i4x4:weightp=0:b-adapt=0:sync-lookahead=0"
+_X264_PARAMS = "me=dia:partitions=i8x8,i4x4:weightp=0:b-adapt=0:sync-lookahead=0"
 CODECS = {
     "h264": Codec(
         encoder="libx264",
+        decoder="h264",
         even=True,
         crf=20,
-        options={"preset": "veryfast", "x264-params": _X264_THRIFT},
+        options={"preset": "veryfast", "x264-params": _X264_PARAMS},
         fast_options={"preset": "ultrafast", "x264-params": "subme=1:sync-lookahead=0"},
     ),
     "hevc": Codec(
         encoder="libx265",
+        decoder="hevc",
         even=True,
         crf=22,
         options={"preset": "superfast", "x265-params": "log-level=none"},
         fast_options={"preset": "ultrafast"},
     ),
     "av1": Codec(
-        encoder="libsvtav1", even=True, crf=28, worst_crf=63, options={"preset": "10"}, fast_options={"preset": "11"}
+        encoder="libsvtav1",
+        decoder="libdav1d",
+        even=True,
+        crf=28,
+        max_crf=63,
+        options={"preset": "10"},
+        fast_options={"preset": "11"},
     ),
     "vp9": Codec(
         encoder="libvpx-vp9",
+        decoder="vp9",
         alpha_layout="yuva420p",
         crf=26,
-        worst_crf=63,
+        max_crf=63,
         options={"b": "0", "deadline": "realtime", "cpu-used": "6", "row-mt": "1"},
         fast_options={"cpu-used": "8"},
     ),
-    "prores": Codec(encoder="prores_aw", layout="yuv422p10le", alpha_layout="yuva444p10le", even=True),
-    "ffv1": Codec(encoder="ffv1", layout=None, options={"level": "3"}),
+    "prores": Codec(
+        encoder="prores_aw", decoder="prores", layout="yuv422p10le", alpha_layout="yuva444p10le", even=True
+    ),
+    "ffv1": Codec(encoder="ffv1", decoder="ffv1", layout=None, options={"level": "3"}),
     # With a palette in every frame, a chunk can do without its header.
-    "gif": Codec(encoder="gif", layout="pal8", alpha_layout="pal8", options={"global_palette": "0"}),
+    "gif": Codec(encoder="gif", decoder="gif", layout="pal8", alpha_layout="pal8", options={"global_palette": "0"}),
 }
 _ALIASES = {codec.encoder: name for name, codec in CODECS.items()} | {
     "x264": "h264",
@@ -113,7 +128,7 @@ CONTAINERS = {
         subtitle_encoder="webvtt",
     ),
     # Browsers slow down GIF frames shorter than 2/100 s.
-    ".gif": Container(muxer="gif", codecs=("gif",), tick=Fraction(1, 100), tags_colour=False, least_ticks=2),
+    ".gif": Container(muxer="gif", codecs=("gif",), tick=Fraction(1, 100), tags_colour=False, min_ticks=2),
 }
 
 
@@ -121,7 +136,7 @@ def container_for(target: Path, options: Options) -> Container | None:
     """The container that a name asks for, or None for numbered frames. Refuses a codec that does not fit."""
     if Numbered.parse(target):
         if options.codec is not None or options.crf is not None:
-            raise VidstyleError("--codec and --crf do not apply to numbered frames")
+            raise VidstyleError(f"{setting('codec')} and {setting('crf')} do not apply to numbered frames")
         return None
     if (container := CONTAINERS.get(target.suffix.lower())) is None:
         raise VidstyleError(f"cannot write {target}: name a picture, or end the name in {', '.join(CONTAINERS)}")
@@ -135,13 +150,13 @@ def codec_for(container: Container, options: Options, alpha: bool) -> Codec:
     name = _ALIASES.get(name, name)
     if name not in container.codecs:
         raise VidstyleError(
-            f"--codec {options.codec} cannot go in {container.muxer}: use {', '.join(container.codecs)}"
+            f"{setting('codec')} {options.codec} cannot go in {container.muxer}: use {', '.join(container.codecs)}"
         )
     codec = CODECS[name]
     if options.crf is not None and codec.crf is None:
-        raise VidstyleError(f"--crf does not apply to {name}")
-    if options.crf is not None and options.crf > codec.worst_crf:
-        raise VidstyleError(f"--crf must be from 0 to {codec.worst_crf} for {name}, not {options.crf}")
+        raise VidstyleError(f"{setting('crf')} does not apply to {name}")
+    if options.crf is not None and options.crf > codec.max_crf:
+        raise VidstyleError(f"{setting('crf')} must be from 0 to {codec.max_crf} for {name}, not {options.crf}")
     return codec
 
 

@@ -15,13 +15,13 @@ BITS_PER_CHANNEL = 96_000
 _LAYOUTS = ("mono", "stereo", "3.0", "quad", "5.0", "5.1", "6.1", "7.1")  # by channel count
 
 
-class Copy:
+class StreamCopy:
     """Packets arrive with their times already on the output's clock."""
 
     def __init__(self, source: Any, output: OutputContainer) -> None:
         self.track = output.add_stream_from_template(source, opaque=True)
 
-    def carry(self, packet: Packet) -> list[Packet]:
+    def write(self, packet: Packet) -> list[Packet]:
         packet.stream = self.track
         return [packet]
 
@@ -29,7 +29,7 @@ class Copy:
         return []
 
 
-class ConvertSound:
+class SoundTranscoder:
     def __init__(self, source: AudioStream, output: OutputContainer, encoder: str, length: Fraction | None) -> None:
         self._decoder, self._tick, self._length = source.codec_context, source.time_base, length
         rates = av.Codec(encoder, "w").audio_rates
@@ -42,7 +42,7 @@ class ConvertSound:
         self._graph: Graph | None = None
         self._kind: object = None
 
-    def carry(self, packet: Packet | None) -> list[Packet]:
+    def write(self, packet: Packet | None) -> list[Packet]:
         packets = []
         for sound in self._decoder.decode(packet):
             if (kind := (sound.format.name, sound.layout.name, sound.sample_rate)) != self._kind:
@@ -52,7 +52,7 @@ class ConvertSound:
         return packets
 
     def finish(self) -> list[Packet]:
-        return self.carry(None) + self._encoded(None) + self.track.encode(None)
+        return self.write(None) + self._encoded(None) + self.track.encode(None)
 
     def _encoded(self, sound: av.AudioFrame | None) -> list[Packet]:
         ready = [] if self._graph is None else pushed(self._graph, sound)
@@ -71,7 +71,7 @@ class ConvertSound:
         return graph
 
 
-class ConvertSubtitles:
+class SubtitleTranscoder:
     """From one text format to another."""
 
     def __init__(self, source: Any, output: OutputContainer, encoder: str) -> None:
@@ -81,7 +81,7 @@ class ConvertSubtitles:
         self.track, self._encoder = track, track.codec_context
         self._encoder.subtitle_header, self._encoder.time_base = self._decoder.subtitle_header, Fraction(1, 1000)
 
-    def carry(self, packet: Packet) -> list[Packet]:
+    def write(self, packet: Packet) -> list[Packet]:
         subtitle = self._decoder.decode2(packet)
         if subtitle is None or not len(subtitle):
             return []
@@ -94,4 +94,4 @@ class ConvertSubtitles:
         return []
 
 
-Carrier = Copy | ConvertSound | ConvertSubtitles
+TrackWriter = StreamCopy | SoundTranscoder | SubtitleTranscoder

@@ -18,14 +18,14 @@ _KEPT |= {"creation_time", "language", "handler_name", "filename", "mimetype"}
 _QUICKTIME_LANGUAGES = {"deu": "ger", "fre": "fra", "nld": "dut", "zho": "chi", "ell": "gre", "isl": "ice"}
 
 
-def shareable(tags: Mapping[str, str], muxer: str) -> dict[str, str]:
+def kept_tags(tags: Mapping[str, str], muxer: str) -> dict[str, str]:
     kept = {key.lower(): value for key, value in tags.items() if key.lower() in _KEPT}
     if muxer == "mov" and kept.get("language") in _QUICKTIME_LANGUAGES:
         kept["language"] = _QUICKTIME_LANGUAGES[kept["language"]]
     return kept
 
 
-def carry_chapters(source: InputContainer, output: OutputContainer, origin: Fraction, length: Fraction | None) -> None:
+def copy_chapters(source: InputContainer, output: OutputContainer, origin: Fraction, length: Fraction | None) -> None:
     """Copy the chapters that overlap the range, cut to fit it."""
     chapters: list[Any] = []
     for chapter in source.chapters():

@@ -16,10 +16,10 @@ from vidstyle.media.read.clip import OtherTracks
 from vidstyle.media.read.demux import is_broadcast, open_input, picture_track, ratio, seconds, stamp_of
 from vidstyle.media.read.timing import Clock
 from vidstyle.media.write.formats import Container
-from vidstyle.media.write.stream_copy import Carrier, ConvertSound, ConvertSubtitles, Copy
-from vidstyle.media.write.tags import carry_chapters, shareable
+from vidstyle.media.write.stream_copy import SoundTranscoder, StreamCopy, SubtitleTranscoder, TrackWriter
+from vidstyle.media.write.tags import copy_chapters, kept_tags
 
-REACH = 15  # seconds read around a range, for a subtitle already on screen and for loose interleaving
+READ_MARGIN = 15  # seconds read around a range, for a subtitle already on screen and for loose interleaving
 PREROLL = Fraction(1, 10)  # sound from before the start that a decoder needs to settle
 _TEXT = ("subrip", "srt", "ass", "ssa", "webvtt", "mov_text", "text")
 
@@ -32,22 +32,22 @@ class Tracks:
         self._others, self._container = others, container
         self._length = None if others.end is None else others.end - others.origin
         self._input = source = open_input(others.path)
-        self._carriers: dict[int, Carrier] = {}
+        self._writers: dict[int, TrackWriter] = {}
         self._clocks: dict[int, Clock] = {}
         picture, left = picture_track(source), []
         for track in source.streams:
             if track is picture or (track.type == "data" and _is_chapter_track(track) and source.chapters()):
                 continue
-            if (carrier := self._carrier(track, output)) is None:
+            if (writer := self._writer_for(track, output)) is None:
                 left.append(_describe(track))
                 continue
-            carrier.track.metadata.update(shareable(track.metadata, container.muxer))
-            carrier.track.disposition = track.disposition
-            self._carriers[track.index] = carrier
+            writer.track.metadata.update(kept_tags(track.metadata, container.muxer))
+            writer.track.disposition = track.disposition
+            self._writers[track.index] = writer
         if left:
             logging.getLogger("vidstyle").warning(f"not carried into the output: {', '.join(left)}")
-        output.metadata.update(shareable(source.metadata, container.muxer))
-        carry_chapters(source, output, others.origin, self._length)
+        output.metadata.update(kept_tags(source.metadata, container.muxer))
+        copy_chapters(source, output, others.origin, self._length)
         unread, opening = self._read(), []
         for time, packet in unread:  # a track's delay goes in the header, so it must be met now
             opening.append((time, packet))
@@ -65,39 +65,39 @@ class Tracks:
     def close(self) -> None:
         self._input.close()
 
-    def _carrier(self, track: Any, output: OutputContainer) -> Carrier | None:
+    def _writer_for(self, track: Any, output: OutputContainer) -> TrackWriter | None:
         container, name = self._container, _codec_name(track)
         if track.type == "audio" and name and container.sound_encoder and track.codec_context.sample_rate:
             if name in (output.supported_codecs if container.sound is None else container.sound):
-                return Copy(track, output)
-            return ConvertSound(track, output, container.sound_encoder, self._length)
+                return StreamCopy(track, output)
+            return SoundTranscoder(track, output, container.sound_encoder, self._length)
         if track.type == "subtitle" and name in container.subtitles:
-            return Copy(track, output)
+            return StreamCopy(track, output)
         if track.type == "subtitle" and name in _TEXT and container.subtitle_encoder:
-            return ConvertSubtitles(track, output, container.subtitle_encoder)
+            return SubtitleTranscoder(track, output, container.subtitle_encoder)
         if track.type == "attachment" and container.muxer == "matroska":  # the fonts of subtitles
-            return Copy(track, output)
+            return StreamCopy(track, output)
         return None
 
     def _read(self) -> Iterator[tuple[Fraction, Packet]]:
         source, time = self._input, Fraction(0)
-        if not self._carriers:
+        if not self._writers:
             return
-        if self._others.origin - REACH > Fraction(source.start_time or 0, av.time_base):
+        if self._others.origin - READ_MARGIN > Fraction(source.start_time or 0, av.time_base):
             with suppress(av.FFmpegError):  # reading from the top gives the same packets
-                source.seek(int((self._others.origin - REACH) * av.time_base))
+                source.seek(int((self._others.origin - READ_MARGIN) * av.time_base))
         for track in source.streams:
-            if track.index not in self._carriers:
+            if track.index not in self._writers:
                 track.discard = Discard.all
         with suppress(av.FFmpegError):  # the picture's reader meets the same fault, and reports it
             for packet in source.demux():
-                if packet.size and packet.stream_index in self._carriers:
+                if packet.size and packet.stream_index in self._writers:
                     time = self._time_of(packet)
-                    if self._length is not None and time > self._length + REACH:
+                    if self._length is not None and time > self._length + READ_MARGIN:
                         break
-                    yield from ((time, carried) for carried in self._carried(packet, time))
-        for carrier in self._carriers.values():
-            yield from ((time, packet) for packet in carrier.finish())
+                    yield from ((time, written) for written in self._written(packet, time))
+        for writer in self._writers.values():
+            yield from ((time, packet) for packet in writer.finish())
 
     def _time_of(self, packet: Packet) -> Fraction:
         if packet.stream_index not in self._clocks:
@@ -106,29 +106,29 @@ class Tracks:
         duration = seconds(packet.duration, packet.time_base) or Fraction(0)
         return self._clocks[packet.stream_index].place(stamp_of(packet), duration) - self._others.origin
 
-    def _carried(self, packet: Packet, time: Fraction) -> list[Packet]:
-        """Trim a packet to the range, move it to the output's clock and hand it to its carrier."""
-        carrier, tick = self._carriers[packet.stream_index], ratio(packet.time_base)
+    def _written(self, packet: Packet, time: Fraction) -> list[Packet]:
+        """Trim a packet to the range, move it to the output's clock and hand it to its writer."""
+        writer, tick = self._writers[packet.stream_index], ratio(packet.time_base)
         end = time + (packet.duration or 0) * tick
         if self._length is not None and time >= self._length:
             return []
-        if carrier.track.type == "subtitle":
+        if writer.track.type == "subtitle":
             if time < 0 and end <= 0:
                 return []
             time = max(time, Fraction(0))
-        elif isinstance(carrier, Copy) and not self._container.edit_lists:
-            if time < 0 and not _delayed(carrier.track, time, end):
+        elif isinstance(writer, StreamCopy) and not self._container.edit_lists:
+            if time < 0 and not _delayed(writer.track, time, end):
                 return []
         elif end < -PREROLL:
             return []
         packet.pts = packet.dts = round(time / tick)
         packet.duration = round(((end if self._length is None else min(end, self._length)) - time) / tick)
         try:
-            return carrier.carry(packet)
+            return writer.write(packet)
         except av.FFmpegError:
             if time > PREROLL:  # a stream may begin in mid-packet
                 self.damage = (
-                    f"{self._others.path} is damaged: its {carrier.track.type} track is broken near {float(time):.1f} s"
+                    f"{self._others.path} is damaged: its {writer.track.type} track is broken near {float(time):.1f} s"
                 )
             return []
 
@@ -136,8 +136,6 @@ class Tracks:
 def _delayed(track: Any, time: Fraction, end: Fraction) -> bool:
     """Matroska has no negative times. Try to hide a packet from before zero in the codec's delay instead."""
     codec = track.codec_context
-    if not hasattr(codec, "initial_padding"):  # PyAV 18
-        return False
     early = round(-time * codec.sample_rate)
     if codec.initial_padding == 0 and end >= 0 and _codec_name(track) in ("aac", "mp3", "ac3", "eac3"):
         codec.initial_padding = early

@@ -110,7 +110,7 @@ class VideoWriter:
     def _complete(self, packets: Iterable[Packet], frames: int) -> None:
         self._muxer.add(packets)
         self._muxer.finish()
-        if self._container.least_ticks and (left_out := frames - self._muxer.count) > 0:
+        if self._container.min_ticks and (left_out := frames - self._muxer.count) > 0:
             logging.getLogger("vidstyle").warning(f"{left_out} frames came too fast for this format to show")
 
 
