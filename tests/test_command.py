@@ -17,7 +17,7 @@ SMALL = {"end": 0.5, "size": "160x", "keep_faces": 0, "quiet": True}
 WITH_STAGE = """
 import logging, os, signal, sys, time, vidstyle.engine.step as paint
 from vidstyle.cli import main
-from vidstyle.people.networks import _native_logs_hidden
+from vidstyle.people.runtime import _native_logs_removed
 def interrupt():
     os.kill(os.getpid(), signal.SIGINT)
     time.sleep(100)
@@ -25,7 +25,7 @@ class Dropping:
     def __del__(self):
         interrupt()
 def stuck(*_):
-    with _native_logs_hidden():
+    with _native_logs_removed():
         logging.getLogger("vidstyle").warning("a notice")
         interrupt()
 def dropping(*_):

@@ -10,6 +10,7 @@ import vidstyle
 from vidstyle.errors import VidstyleError, spelled_as_flags
 from vidstyle.jobs import memory, process
 from vidstyle.options import PRESETS, TEMPLATES, Options
+from vidstyle.people import runtime
 
 EXAMPLES = """examples:
   vidstyle in.mp4 out.mp4 --template watercolor.png
@@ -107,6 +108,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     process.tune_threads(live)
     memory.tune_allocator()
     process.keep_stderr()
+    runtime.skip_unused_imports()
     try:
         with process.interruptible(), spelled_as_flags():
             options = Options(**settings)

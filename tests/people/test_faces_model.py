@@ -9,6 +9,7 @@ import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from threading import Thread
+from types import SimpleNamespace
 
 import pytest
 import skimage.data
@@ -16,8 +17,9 @@ import skimage.data
 from vidstyle.errors import VidstyleError
 from vidstyle.people import detect, model
 from vidstyle.people.cascade import Cascade
+from vidstyle.people.runtime import once_per_process, start_task
 
-MODEL = Path(__file__).parents[3] / "shared" / "models" / "face_landmarker.task"
+MODEL = Path(os.environ.get("VIDSTYLE_FACE_MODEL") or Path(__file__).parents[3] / "shared/models/face_landmarker.task")
 CONTENT = b"stands in for the model"
 
 
@@ -80,9 +82,8 @@ def test_the_cascade_takes_over_with_one_notice_and_no_request(requests, monkeyp
         monkeypatch.setenv("VIDSTYLE_OFFLINE", "1")
     else:
         monkeypatch.setattr(detect, "find_spec", lambda name: None)
-    detect._load.cache_clear()
+    monkeypatch.setattr(detect, "_load", once_per_process(detect._load.__wrapped__))
     detectors = [detect.detector(), detect.detector()]
-    detect._load.cache_clear()
     assert all(isinstance(detector, Cascade) for detector in detectors)
     assert len(caplog.messages) == 1 and "cascade" in caplog.text
     assert not requests
@@ -98,19 +99,28 @@ def test_a_wrong_model_path_is_an_error(monkeypatch, tmp_path, name):
 
 
 @pytest.mark.skipif(not MODEL.exists(), reason="needs the face model")
-def test_mediapipe_loads_late_and_silently_and_leaves_matplotlib_alone():
-    script = """
+@pytest.mark.parametrize("start", ["", "skip_unused_imports()"])
+def test_mediapipe_loads_late_and_silently(start):
+    script = f"""
 import sys, numpy as np, cv2
+from vidstyle.people.runtime import skip_unused_imports
+{start}
 from vidstyle.people.track import track
 from vidstyle.core.frame import Frame
 grey = np.full((512, 512), 128, np.uint8)
 track(None, Frame(grey, grey, grey), None, 0)
 assert "mediapipe" not in sys.modules
 assert track(None, Frame(cv2.imread(sys.argv[1])[..., 1], grey, grey), None, 0).regions[0].landmarks is not None
-assert "matplotlib" not in sys.modules and "pooch" not in sys.modules
+assert ("matplotlib" in sys.modules) == {not start} and "pooch" not in sys.modules
 print("still heard", file=sys.stderr)
 """
     environment = os.environ | {"VIDSTYLE_FACE_MODEL": str(MODEL), "VIDSTYLE_OFFLINE": "1"}
     portrait = Path(skimage.data.__file__).with_name("astronaut.png")
     run = subprocess.run([sys.executable, "-c", script, portrait], env=environment, capture_output=True, text=True)
     assert (run.returncode, run.stdout, run.stderr) == (0, "", "still heard\n")
+
+
+def test_only_the_native_log_lines_are_kept_from_stderr(capfd):
+    native = b"W0000 00:00:1799076931.263 4711 inference_feedback_manager.cc:121] Feedback manager requires\n"
+    start_task(SimpleNamespace, lambda _: os.write(2, b"from the host\n50%" + native + b" done\n"))
+    assert capfd.readouterr().err == "from the host\n50% done\n"

@@ -1,22 +1,26 @@
 """What the command may do to its process, and a library call may not."""
 
 import gc
+import io
 import os
 import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any, NoReturn
+
+from vidstyle.core.cores import CORES
 
 
 def tune_threads(live: bool) -> None:
     """The job's own threads fill the cores; the libraries' pools would only spin against them."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", str(max(1, (os.cpu_count() or 1) // 2)))
-    if sys.platform == "linux" and not live and os.sched_getscheduler(0) == os.SCHED_OTHER:
-        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # stages then stop interrupting each other
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", str(max(1, CORES // 2)))
+    with suppress(OSError):  # a sandbox may forbid it
+        if sys.platform == "linux" and not live and os.sched_getscheduler(0) == os.SCHED_OTHER:
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # stages then stop interrupting each other
 
 
 @contextmanager
@@ -35,10 +39,23 @@ def lean_imports() -> Iterator[None]:
         gc.enable()
 
 
+class _Forgiving(io.FileIO):
+    def write(self, data: Any) -> int:
+        with suppress(OSError):
+            super().write(data)
+        return len(data)
+
+
 def keep_stderr() -> None:
-    """Give our messages a descriptor of their own, since descriptor 2 is muted while mediapipe starts."""
-    if (shared := sys.__stderr__) is not None and shared is sys.stderr:
-        sys.stderr = os.fdopen(os.dup(2), "w", buffering=1, encoding=shared.encoding, errors=shared.errors)
+    """Give our messages a descriptor of their own, since 2 is held while mediapipe starts. Nobody need be reading."""
+    while (
+        unused := os.open(os.devnull, os.O_RDWR)
+    ) <= 2:  # or one of the job's files would take a closed stream's place
+        pass
+    os.close(unused)
+    if sys.stderr is sys.__stderr__:
+        encoding = sys.stderr.encoding if sys.stderr else None
+        sys.stderr = io.TextIOWrapper(_Forgiving(os.dup(2), "w"), encoding, "backslashreplace", write_through=True)
 
 
 @contextmanager

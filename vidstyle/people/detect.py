@@ -1,16 +1,15 @@
 """Deciding what is a face, with whichever detector this machine has."""
 
-import logging
 from collections.abc import Iterable, Sequence
-from functools import cache
 from importlib.util import find_spec
-from threading import Lock
 
 from vidstyle.core.frame import Frame
+from vidstyle.errors import notice, record
 from vidstyle.people import model
 from vidstyle.people.cascade import Cascade
 from vidstyle.people.detection import Detection, Detector
 from vidstyle.people.networks import Networks
+from vidstyle.people.runtime import once_per_process
 from vidstyle.people.square import Square, crop
 
 CANDIDATE = 0.48  # a score worth a second look
@@ -18,24 +17,24 @@ CERTAIN = 0.87  # a score that settles it, at either look
 STILL_THERE = 0.5  # at the second look, a known face
 BLANK = 2.0  # a window whose luma deviates less holds nothing
 
-_loading = Lock()
-
 
 def detector() -> Detector:
     """The process's one detector, loaded on first need."""
-    with _loading:
-        return _load()
+    loaded, shortcoming = _load()
+    if shortcoming:
+        record(shortcoming)  # it is said once, but holds for every job
+    return loaded
 
 
-@cache
-def _load() -> Detector:
+@once_per_process
+def _load() -> tuple[Detector, str | None]:
     try:
         if find_spec("mediapipe") is None:
             raise model.ModelUnavailable("mediapipe is not installed")
-        return Networks(model.locate())
+        return Networks(model.locate()), None
     except (model.ModelUnavailable, ImportError, OSError) as reason:
-        logging.getLogger("vidstyle").warning("%s: finding faces with OpenCV's cascade, which misses more", reason)
-        return Cascade()
+        notice(shortcoming := f"{reason}: finding faces with OpenCV's cascade, which misses more")
+        return Cascade(), shortcoming
 
 
 def discover(

@@ -1,16 +1,10 @@
 """mediapipe's face landmarker, and the detector inside its model run alone, which is cheaper and sees profiles."""
 
-import atexit
-import os
-import sys
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from importlib import import_module
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from threading import Lock
-from types import ModuleType
 from typing import Any
 
 import cv2
@@ -20,6 +14,7 @@ from vidstyle.core.frame import BLACK, NEUTRAL, Frame
 from vidstyle.errors import VidstyleError
 from vidstyle.people.detection import Detection, sketch
 from vidstyle.people.model import DETECTOR_MEMBER
+from vidstyle.people.runtime import import_mediapipe, start_task
 from vidstyle.people.square import Picture, Points, Square, crop
 
 DETECTOR_SIDE = 128  # the network's own input
@@ -44,10 +39,11 @@ class Networks:
     """A `Detector`. Image mode keeps no memory between calls, so one instance serves every thread."""
 
     def __init__(self, model: Path) -> None:
-        self._mediapipe = _import_mediapipe()
+        self._mediapipe = import_mediapipe()
         self._lock = Lock()
         vision, base = self._mediapipe.tasks.vision, self._mediapipe.tasks.BaseOptions
         archive = model.read_bytes()
+        first_run = partial(self._run, picture=np.zeros((DETECTOR_SIDE, DETECTOR_SIDE, 3), np.uint8))
         try:
             detector_options = vision.FaceDetectorOptions(
                 base(model_asset_buffer=zipfile.ZipFile(BytesIO(archive)).read(DETECTOR_MEMBER)),
@@ -56,15 +52,12 @@ class Networks:
             landmarker_options = vision.FaceLandmarkerOptions(
                 base(model_asset_buffer=archive), min_face_presence_confidence=0.9
             )
-            with _native_logs_hidden():
-                self._detector = vision.FaceDetector.create_from_options(detector_options)
-                self._landmarker = vision.FaceLandmarker.create_from_options(landmarker_options)
-                for task in (self._detector, self._landmarker):  # their threads log until a first picture is through
-                    self._run(task, np.zeros((DETECTOR_SIDE, DETECTOR_SIDE, 3), np.uint8))
+            self._detector = start_task(lambda: vision.FaceDetector.create_from_options(detector_options), first_run)
+            self._landmarker = start_task(
+                lambda: vision.FaceLandmarker.create_from_options(landmarker_options), first_run
+            )
         except (RuntimeError, ValueError, zipfile.BadZipFile) as error:
             raise VidstyleError(f"the face model {model} is damaged") from error
-        for task in (self._detector, self._landmarker):  # closing themselves during shutdown prints a traceback
-            atexit.register(setattr, task, "_handle", None)
 
     def detect(self, frame: Frame, window: Square) -> list[Detection]:
         detections = []
@@ -96,36 +89,3 @@ class Networks:
 
 def _points(marks: list[Any], window: Square) -> Points:
     return window.to_frame(np.array([complex(mark.x, mark.y) for mark in marks]))
-
-
-def _import_mediapipe() -> ModuleType:
-    """Import mediapipe without its probe of sound devices, and put off its pyplot: 36 MB and a font cache."""
-
-    def from_real_pyplot(name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return getattr(import_module("matplotlib.pyplot"), name)
-
-    deferred = {} if "sounddevice" in sys.modules else {"sounddevice": ModuleType("sounddevice")}
-    if "matplotlib" not in sys.modules:
-        deferred |= {name: ModuleType(name) for name in ("matplotlib", "matplotlib.pyplot")}
-        vars(deferred["matplotlib.pyplot"])["__getattr__"] = from_real_pyplot
-    sys.modules.update(deferred)
-    try:
-        return import_module("mediapipe")
-    finally:
-        for name in deferred:
-            del sys.modules[name]
-
-
-@contextmanager
-def _native_logs_hidden() -> Iterator[None]:
-    """Point descriptor 2 at nothing: mediapipe writes to it whatever its log level."""
-    stderr = os.dup(2)
-    try:
-        with Path(os.devnull).open("wb") as nothing:
-            os.dup2(nothing.fileno(), 2)
-        yield
-    finally:
-        os.dup2(stderr, 2)
-        os.close(stderr)

@@ -27,8 +27,6 @@ MAX_ASPECT = 16
 MIN_MARK, MIN_MARKED = 2, 0.01  # levels that a mark stands out by, and the share of a template that must be marks
 PRINTED_CODEWORDS = 256
 
-_learning = RLock()  # threads that share a style wait for one analysis
-
 
 class StyleModel:
     """`natural` is the painting's unpainted twin, if there is one. Each analysis is made when it is first needed."""
@@ -43,6 +41,7 @@ class StyleModel:
             Frame(painting.y, resize_fast(painting.cb, shape), resize_fast(painting.cr, shape))
         )
         self._learned: dict[str, Any] = {}
+        self._learning = RLock()  # threads that share a style wait for one analysis
 
     def analysis(self, preset: str) -> Analysis:
         return self._once(preset, lambda: Analysis.of(self._painting, RECIPES[preset]))
@@ -71,7 +70,7 @@ class StyleModel:
 
     def _once(self, name: str, learn: Callable[[], Learned]) -> Learned:
         if name not in self._learned:
-            with _learning:
+            with self._learning:
                 if name not in self._learned:
                     self._learned[name] = learn()
         return self._learned[name]
