@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+LOWEST := .venv/lowest
+QUICK := tests/core tests/people tests/test_api.py tests/media/test_stills.py tests/jobs/test_batch.py
 
-.PHONY: install demo test lint bench samples templates pictures
+.PHONY: install demo test test-lowest lint bench samples templates pictures
 
 install: $(INSTALLED)
 	@$(BIN)/python -c 'import cv2' || { \
@@ -22,6 +24,13 @@ demo: install
 
 test: install
 	VIDSTYLE_OFFLINE=1 $(BIN)/python -m pytest
+
+# The lowest releases that pyproject.toml allows, on tests that reach each library.
+test-lowest: install
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable '.[cluster]' 'pytest>=8'
+	VIDSTYLE_OFFLINE=1 NUMBA_CACHE_DIR=$(LOWEST)/kernels $(LOWEST)/bin/python -m pytest $(QUICK)
 
 lint: install
 	$(BIN)/ruff check

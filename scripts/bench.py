@@ -5,8 +5,10 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import quality, speed
+from benchmarks import parts, quality, speed
 from benchmarks.footage import SHARED, Footage
+
+from vidstyle.core.cores import CORES
 
 SECTIONS = {
     "core": speed.core,
@@ -16,6 +18,7 @@ SECTIONS = {
     "fast": speed.fast,
     "options": speed.options,
     "long": speed.long,
+    "parts": parts.parts,
     "quality": quality.scorecard,
 }
 
@@ -27,7 +30,7 @@ def main() -> None:
     os.environ["VIDSTYLE_OFFLINE"] = "1"
     if (model := SHARED / "models" / "face_landmarker.task").exists():
         os.environ.setdefault("VIDSTYLE_FACE_MODEL", str(model))
-    print(f"{os.cpu_count()} cores; {'reference' if SHARED.exists() else 'generated'} footage")
+    print(f"{CORES} cores; {'reference' if SHARED.exists() else 'generated'} footage")
     with TemporaryDirectory() as folder:
         footage = Footage(Path(folder))
         speed.warm_up(footage)

@@ -13,7 +13,7 @@ from players import ffmpeg, frame_times, heard, probe, tracks
 
 from vidstyle import stylize_video
 from vidstyle.jobs import video
-from vidstyle.jobs.chunks import chunker as rolling
+from vidstyle.jobs.chunks import chunker
 from vidstyle.jobs.chunks.cluster import Cluster
 
 CHUNK = 30
@@ -47,15 +47,15 @@ def run(source, target, how, template="oil", **options):
 
 def stop_early(source, target, frames=2 * CHUNK + 5, **options):
     """Leave the work of a run that crashed while encoding this frame."""
-    write, count = rolling.Chunker.write, iter(range(frames))
+    write, count = chunker.Chunker.write, iter(range(frames))
 
-    def failing(chunker, painted):
+    def failing(self, painted):
         if next(count, None) is None:
             raise InterruptedError
-        write(chunker, painted)
+        write(self, painted)
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(Exception, match="cannot write"):
-        patch.setattr(rolling.Chunker, "write", failing)
+        patch.setattr(chunker.Chunker, "write", failing)
         run(source, target, "chunks", **options)
 
 

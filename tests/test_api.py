@@ -50,8 +50,13 @@ def python(*arguments):
     ],
 )
 def test_bad_option_is_named(name, value):
-    with pytest.raises(VidstyleError, match=f"--{name.replace('_', '-')}"):
+    with pytest.raises(VidstyleError, match=f"^{name} "):
         Options(**{name: value})
+
+
+def test_the_command_names_a_flag_where_python_names_a_keyword():
+    result = python("-m", "vidstyle", "in.mp4", "out.mp4", "-t", "oil", "--stroke-size", 0)
+    assert result.stderr.startswith("vidstyle: --stroke-size must be")
 
 
 def test_times_rates_and_sizes():

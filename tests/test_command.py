@@ -71,7 +71,7 @@ def test_wrong_face_model_is_refused_before_any_work(tmp_path, monkeypatch, caps
 
 
 def test_pair_needs_the_fast_mode(tmp_path):
-    with pytest.raises(VidstyleError, match="add --fast"):
+    with pytest.raises(VidstyleError, match="add fast"):
         stylize_video(CLIP, tmp_path / "out.mp4", "oil", pair="photo.png")
 
 

@@ -3,16 +3,18 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from vidstyle.errors import VidstyleError
-from vidstyle.options import Options
+from vidstyle.errors import Cancelled, VidstyleError
+from vidstyle.options import Options, Progress
 
 if TYPE_CHECKING:
     from vidstyle.api import Incomplete, Report, Style, preview, stylize, stylize_folder, stylize_image, stylize_video
 
 __version__ = "0.1.0"
 __all__ = [
+    "Cancelled",
     "Incomplete",
     "Options",
+    "Progress",
     "Report",
     "Style",
     "VidstyleError",

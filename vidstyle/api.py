@@ -1,21 +1,23 @@
 """The Python interface. Each call takes an `Options`, keywords of the same names, or both."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
 from vidstyle.core.colour import Pixels
-from vidstyle.errors import VidstyleError
+from vidstyle.errors import VidstyleError, collecting, setting
 from vidstyle.jobs.batch import paint_folder
 from vidstyle.jobs.explain import check_folder
+from vidstyle.jobs.progress import check_cancelled
 from vidstyle.jobs.report import BatchReport, Incomplete, PreviewReport, Report
-from vidstyle.jobs.still import paint_arrays, paint_still
+from vidstyle.jobs.still import paint_given, paint_still
 from vidstyle.jobs.style import Style, TemplateLike, as_style
 from vidstyle.jobs.video import paint_video
 from vidstyle.media.names import Numbered, is_picture
 from vidstyle.media.read.camera import Source
+from vidstyle.media.stills import read_picture
 from vidstyle.media.write.staging import check_target, staged
 from vidstyle.options import FileName, Options
 from vidstyle.people import model
@@ -41,7 +43,7 @@ def stylize_video(
         return stylize_folder(source, target, template, options)
     inputs = _checked_inputs(source, target, template, options)
     still = is_picture(target) and (Numbered.parse(target) is None or (is_picture(source) and source.is_file()))
-    return _concluded((paint_still if still else paint_video)(source, target, template, options, inputs), options)
+    return _run(lambda: (paint_still if still else paint_video)(source, target, template, options, inputs), options)
 
 
 def stylize_folder(
@@ -53,7 +55,7 @@ def stylize_folder(
     """
     options = replace(options, **changes)
     inputs = _checked_inputs(source, target, template, options)
-    return _concluded(paint_folder(Path(source), Path(target), template, options, inputs), options)
+    return _run(lambda: paint_folder(Path(source), Path(target), template, options, inputs), options)
 
 
 def preview(
@@ -69,12 +71,18 @@ def preview(
     """
     options = replace(replace(options, **changes), fast=True)
     inputs = _checked_inputs(source, target, template, options)
-    return _concluded(run_preview(source, None if target is None else Path(target), template, options, inputs), options)
+    return _run(
+        lambda: run_preview(source, None if target is None else Path(target), template, options, inputs), options
+    )
 
 
-def stylize_image(rgb: Pixels, template: TemplateLike, options: Options = _DEFAULTS, **changes: Any) -> Pixels:
-    """Paint one uint8 RGB or RGBA array. A grey array comes back as RGB."""
-    (painted,) = stylize([rgb], template, options, **changes)
+def stylize_image(
+    rgb: Pixels | FileName, template: TemplateLike, options: Options = _DEFAULTS, **changes: Any
+) -> Pixels:
+    """Paint one uint8 RGB or RGBA array, or the picture in a file. A grey array comes back as RGB."""
+    (painted,) = stylize(
+        [read_picture(Path(rgb)) if isinstance(rgb, str | PathLike) else rgb], template, options, **changes
+    )
     return painted
 
 
@@ -84,12 +92,13 @@ def stylize(
     """Paint arrays as the frames of one video, yielding each before the next is read."""
     options = replace(options, **changes)
     _check_settings(options)
-    return paint_arrays(frames, as_style(template, options), options, Report())
+    return paint_given(frames, as_style(template, options), options)
 
 
 def _check_settings(options: Options) -> None:
+    check_cancelled(options)
     if options.pair is not None and not options.fast:
-        raise VidstyleError("--pair is used only by the fast mode; add --fast")
+        raise VidstyleError(f"{setting('pair')} is used only by the fast mode; add {setting('fast')}")
     if options.keep_faces and options.strength and options.cluster in (None, "local"):
         model.check()
 
@@ -106,7 +115,11 @@ def _checked_inputs(source: Source, target: FileName | None, template: TemplateL
     return inputs
 
 
-def _concluded(report: AnyReport, options: Options) -> AnyReport:
+def _run(job: Callable[[], AnyReport], options: Options) -> AnyReport:
+    notices: list[str] = []
+    with collecting(notices):
+        report = job()
+    report.notices = notices
     if options.report is not None:
         with staged(Path(options.report)) as stage:
             stage.path.write_text(report.to_json())

@@ -10,7 +10,6 @@ import vidstyle
 from vidstyle.errors import VidstyleError, spelled_as_flags
 from vidstyle.jobs import memory, process
 from vidstyle.options import PRESETS, TEMPLATES, Options
-from vidstyle.people import runtime
 
 EXAMPLES = """examples:
   vidstyle in.mp4 out.mp4 --template watercolor.png
@@ -29,9 +28,9 @@ class _Parser(argparse.ArgumentParser):
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        from tqdm import tqdm
+        from vidstyle.jobs.progress import Bar
 
-        with tqdm.external_write_mode(sys.stderr):
+        with Bar.external_write_mode(sys.stderr):
             _say(record.getMessage())
 
 
@@ -108,7 +107,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     process.tune_threads(live)
     memory.tune_allocator()
     process.keep_stderr()
-    runtime.skip_unused_imports()
+    process.tune_libraries()
     try:
         with process.interruptible(), spelled_as_flags():
             options = Options(**settings)

@@ -20,7 +20,6 @@ from vidstyle import Options, Style, stylize, stylize_image
 from vidstyle.core.colour import from_rgb
 from vidstyle.core.planes import with_half_chroma
 from vidstyle.jobs.paint import paint
-from vidstyle.jobs.report import Report
 
 UHD = 3840, 2160
 CORE = "juggle_720p", "cups_occlusion_720p", "pan_720p"
@@ -106,8 +105,8 @@ def fast(footage: Footage) -> None:
         source, style = footage.looped(name), Style(template(name))
         video(footage, name, source, "--fast")
         frames = [with_half_chroma(from_rgb(rgb, Fraction(i, 30))) for i, rgb in enumerate(footage.repeated(name, 200))]
-        deque(paint(frames[:9], style, options, Report()), 0)
-        painting("    painting alone", source, len(frames), partial(paint, frames, style, options, Report()))
+        deque(paint(frames[:9], style, options), 0)
+        painting("    painting alone", source, len(frames), partial(paint, frames, style, options))
     print(f"learning a template: {timed(lambda: Style(template(CORE[0])).twin('default'), 3):.2f} s")
     if shutil.which("xvfb-run"):
         began = time()

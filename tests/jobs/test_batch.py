@@ -14,8 +14,7 @@ from PIL import Image
 from skimage import data
 
 from vidstyle import Incomplete, Options, Style, VidstyleError, stylize_folder, stylize_video
-from vidstyle.jobs import batch
-from vidstyle.jobs import batch_worker as kit
+from vidstyle.jobs import batch, batch_worker
 from vidstyle.media.stills import pack
 from vidstyle.style.analysis import Analysis
 
@@ -94,7 +93,7 @@ def test_a_failure_in_painting_spares_the_rest(photos, tmp_path, style, monkeypa
             raise MemoryError
         return b"painted"
 
-    monkeypatch.setattr(kit, "paint_packed", paint)
+    monkeypatch.setattr(batch_worker, "paint_packed", paint)
     with pytest.raises(Incomplete, match=r"1 of 4 .*a\.jpg") as raised:
         stylize_folder(photos, tmp_path / "out", style, PLAIN)
     assert raised.value.report.frames == 3 and "MemoryError" in raised.value.report.failed["a.jpg"]
@@ -116,7 +115,7 @@ def test_no_input_is_replaced_when_the_output_folder_holds_the_input(photos, tmp
         ("photos", "out.mp4", {}, "%04d"),
         ("photos", "photos/notes.txt", {}, "must be one"),
         ("photos", "photos/notes.txt/out", {}, "cannot make"),
-        ("photos", "out", {"fps": 1}, "--fps"),
+        ("photos", "out", {"fps": 1}, "^fps "),
         ("photos", "out", {"mask": "missing.png"}, "missing.png"),
         ("empty", "out", {}, "no pictures"),
     ],
@@ -149,12 +148,12 @@ def test_a_worker_needs_no_files_and_analyses_once(tmp_path, monkeypatch):
     files = template, mask, photo = [tmp_path / name for name in ("template.png", "mask.png", "photo.png")]
     for path, pixels in zip(files, (data.coffee(), np.array([[0, 255]], np.uint8), PHOTO), strict=True):
         Image.fromarray(pixels).save(path)
-    packed = kit.BatchWorker(Style(template), Options(keep_faces=0, mask=mask)), pack(photo)
-    expected, _ = kit.BatchWorker.paint(*packed)
+    packed = batch_worker.BatchWorker(Style(template), Options(keep_faces=0, mask=mask)), pack(photo)
+    expected, _ = batch_worker.BatchWorker.paint(*packed)
     for path in files:
         path.unlink()
     analyses = count_analyses(monkeypatch)
-    assert [kit.BatchWorker.paint(*pickle.loads(pickle.dumps(packed)))[0] for _ in range(2)] == [expected] * 2
+    assert [batch_worker.BatchWorker.paint(*pickle.loads(pickle.dumps(packed)))[0] for _ in range(2)] == [expected] * 2
     assert len(analyses) == 1
 
 

@@ -11,9 +11,9 @@ import pytest
 from players import PICTURE, make, needs_ffmpeg
 
 from vidstyle import VidstyleError
-from vidstyle.jobs import feed as feeds
 from vidstyle.media.read.camera import CameraClip, Device, camera_named
 from vidstyle.media.read.clip import Request
+from vidstyle.preview import feed as feeds
 from vidstyle.preview.feed import Feed
 
 DEVICES = [("microphone", ["audio"]), ("/dev/video10", ["video"]), ("/dev/video2", ["video"])]
@@ -62,6 +62,17 @@ def test_a_camera_that_refuses(monkeypatch, code, message, tries):
     with pytest.raises(VidstyleError, match=message):
         CameraClip(Device("v4l2", "camera"), Request())
     assert len(modes) == tries and modes[0]["video_size"] == "1280x720"
+
+
+def test_a_camera_with_one_rate_opens_whatever_is_asked(monkeypatch):
+    def only_thirty(*_, container_options, real=av.open):
+        if container_options.get("framerate") != "30":
+            raise av.FFmpegError(errno.EIO, "refused")
+        return real("testsrc2=s=96x64:r=30", "r", "lavfi")
+
+    monkeypatch.setattr(av, "open", only_thirty)
+    with CameraClip(Device("avfoundation", "default:none"), Request(rate=Fraction(24), end=Fraction(1, 10))) as clip:
+        assert [frame.time * 30 for frame in clip.frames()] == [0, 1, 2]
 
 
 def test_camera_times_count_from_the_first_frame():

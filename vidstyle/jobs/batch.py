@@ -1,23 +1,21 @@
-"""PendingPicture a folder of stills, each alone, on threads or on a cluster."""
+"""Painting a folder of stills, each alone, on threads or on a cluster."""
 
-import logging
 import math
 import os
-import warnings
 from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from time import perf_counter
 
-from tqdm import tqdm
-
-from vidstyle.errors import VidstyleError
+from vidstyle.core.cores import CORES
+from vidstyle.errors import VidstyleError, notice, setting
 from vidstyle.jobs.batch_worker import BatchWorker
 from vidstyle.jobs.chunks.cluster import Cluster, open_cluster
 from vidstyle.jobs.folder import pictures_to_paint
 from vidstyle.jobs.paint import announce_compiling
-from vidstyle.jobs.report import BatchReport
+from vidstyle.jobs.progress import first_done, tracking
+from vidstyle.jobs.report import BatchReport, Report
 from vidstyle.jobs.style import Style, TemplateLike, as_style, warm_up
 from vidstyle.media.stills import pack
 from vidstyle.media.write.staging import staged
@@ -27,7 +25,7 @@ PICTURES_PER_WORKER = 2  # one being painted and one waiting
 PIXELS_AT_ONCE = 64_000_000  # about 3 GB, however many cores there are; a larger picture is painted alone
 NAMED_FAILURES = 3  # in the closing line
 
-PendingPicture = Future[tuple[bytes, dict[str, float]]]
+PendingPicture = Future[tuple[bytes, Report]]
 
 
 def paint_folder(
@@ -36,19 +34,20 @@ def paint_folder(
     began, report = perf_counter(), BatchReport()
     options.refuse((*VIDEO_ONLY, "explain"), "does not apply to a folder of pictures")
     style = as_style(template, options)
-    kit = BatchWorker(style, options)
+    worker = BatchWorker(style, options)
     names = pictures_to_paint(source, target, inputs, options.overwrite, report)
     total = len(names) + len(report.skipped) + len(report.failed)
     if report.skipped:
-        logging.getLogger("vidstyle").warning(
-            f"skipping {len(report.skipped)} of {total} pictures, already in {target}; --overwrite paints them again"
+        notice(
+            f"skipping {len(report.skipped)} of {total} pictures, already in {target}; "
+            f"{setting('overwrite')} paints them again"
         )
     if names:
-        with _open_workers(style, options) as workers:
+        with _open_workers(style, options) as workers, tracking(options, len(names), unit="picture") as advance:
             _make_writable(target)
-            paintings = _paintings(source, names, kit, workers, options)
-            for name, painting in tqdm(paintings, total=len(names), unit="picture", disable=options.quiet):
+            for name, painting in _paintings(source, names, worker, workers, options):
                 _save(painting, source, target, name, options.overwrite, report)
+                advance(1)
     if failed := sorted(report.failed):
         listed = ", ".join(failed[:NAMED_FAILURES]) + (", ..." if failed[NAMED_FAILURES:] else "")
         report.damage = f"{len(failed)} of {total} pictures were not painted: {listed}"
@@ -64,29 +63,27 @@ def _open_workers(style: Style, options: Options) -> Iterator[Cluster]:
         return
     announce_compiling(options)
     warm_up(style, options)
-    slots = options.jobs or os.cpu_count() or 1
+    slots = options.jobs or CORES
     threads = ThreadPoolExecutor(slots, "batch")
-    # Reading a picture hushes Pillow's warnings for the whole process, and threads would undo that out of order.
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            yield Cluster(threads, slots)
-        finally:
-            threads.shutdown(cancel_futures=True)
+    try:
+        yield Cluster(threads, slots)
+    finally:
+        threads.shutdown(cancel_futures=True)
 
 
 def _paintings(
-    source: Path, names: Sequence[Path], kit: BatchWorker, workers: Cluster, options: Options
+    source: Path, names: Sequence[Path], worker: BatchWorker, workers: Cluster, options: Options
 ) -> Iterator[tuple[Path, PendingPicture]]:
     """Each picture's finished future, in any order, with a bounded number of pictures and pixels under way."""
-    most_pixels = PIXELS_AT_ONCE if options.cluster in (None, "local") else math.inf
+    max_pixels = PIXELS_AT_ONCE if options.cluster in (None, "local") else math.inf
     under_way: dict[PendingPicture, tuple[Path, int]] = {}
 
     def is_full(area: int) -> bool:
         pixels = area + sum(taken for _, taken in under_way.values())
-        return len(under_way) >= PICTURES_PER_WORKER * workers.slots or pixels > most_pixels
+        return len(under_way) >= PICTURES_PER_WORKER * workers.slots or pixels > max_pixels
 
     def finished() -> Iterator[tuple[Path, PendingPicture]]:
-        for painting in wait(under_way, return_when=FIRST_COMPLETED).done:
+        for painting in first_done(under_way, options):
             yield under_way.pop(painting)[0], painting
 
     for name in names:
@@ -99,7 +96,7 @@ def _paintings(
             continue
         while under_way and is_full(picture.area):
             yield from finished()
-        under_way[workers.executor.submit(kit.paint, picture)] = name, picture.area
+        under_way[workers.executor.submit(worker.paint, picture)] = name, picture.area
     while under_way:
         yield from finished()
 
@@ -108,7 +105,7 @@ def _save(
     painting: PendingPicture, source: Path, target: Path, name: Path, overwrite: bool, report: BatchReport
 ) -> None:
     try:
-        data, seconds = painting.result()
+        data, own = painting.result()
         with staged(target / name) as stage:
             stage.path.write_bytes(data)
             stage.target.parent.mkdir(parents=True, exist_ok=True)
@@ -120,8 +117,9 @@ def _save(
         report.fail(name, reason if str(name) in reason else f"{source / name}: {reason}")
     else:
         report.frames += 1
-        for stage_name, spent in seconds.items():
-            report.spend(stage_name, spent)
+        report.spend_all(own.seconds)
+        for message in own.notices:
+            notice(message)
 
 
 def _make_writable(target: Path) -> None:

@@ -1,11 +1,10 @@
 """Which pictures of a folder are to be painted."""
 
-import logging
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from vidstyle.errors import VidstyleError
+from vidstyle.errors import VidstyleError, notice
 from vidstyle.jobs.report import BatchReport
 from vidstyle.media.names import files_named, is_picture
 from vidstyle.media.write.formats import CONTAINERS
@@ -62,7 +61,7 @@ def _walk(source: Path, target: Path, report: BatchReport) -> Iterator[Path]:
         if folder.name.startswith(".") or (target.is_dir() and folder.samefile(target)):
             return False
         if folder.is_symlink():  # it could lead in a circle, or over the whole disk
-            logging.getLogger("vidstyle").warning(f"{folder} is a link to a folder, and is passed over")
+            notice(f"{folder} is a link to a folder, and is passed over")
             return False
         return True
 

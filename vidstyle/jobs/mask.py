@@ -1,21 +1,25 @@
 """`--mask`: where the paint goes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from os import PathLike
 from pathlib import Path
 from typing import TypeVar
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
+from vidstyle.core.colour import Pixels, as_pixels, from_rgb
 from vidstyle.core.frame import BLACK, WHITE, Floats, Frame
 from vidstyle.core.resample import resize_fine
 from vidstyle.errors import VidstyleError
 from vidstyle.media.read.clip import Request
 from vidstyle.media.read.sources import open_clip
 from vidstyle.media.read.stored import Piece, StoredClip
+from vidstyle.media.read.timing import Cue, Place
 from vidstyle.options import Options
 
 FEATHER = 0.004  # the edge's sigma, as a share of the frame's side
@@ -85,11 +89,53 @@ def open_mask(options: Options, source_begins: Fraction = Fraction(0)) -> Iterat
         yield Mask.of(clip, source_begins) if clip else None
 
 
+def still_mask(options: Options) -> MaskPiece | None:
+    """The mask's first frame, for any number of stills on any machine."""
+    with open_mask_clip(options, in_pieces=True) as clip:
+        return MaskCutter(clip, Fraction(0)).piece(Fraction(0), Fraction(0)) if clip else None
+
+
 def open_mask_clip(options: Options, in_pieces: bool = False) -> AbstractContextManager[StoredClip | None]:
     if options.mask is None:
         return nullcontext()
+    if not isinstance(options.mask, str | PathLike):
+        return _ArrayClip(from_rgb(mask_pixels(options.mask)))
     start, _ = options.span
     return open_clip(Path(options.mask), Request(start=start, rate=options.rate, as_mask=True, in_pieces=in_pieces))
+
+
+def mask_pixels(array: ArrayLike) -> Pixels:
+    """Booleans and floats run from 0 to 1, and bytes from 0 to 255."""
+    levels = np.asarray(array)
+    if levels.dtype.kind in "bf" and ((levels >= 0) & (levels <= 1)).all():
+        levels = np.rint(levels * np.float32(255)).astype(np.uint8)
+    try:
+        return as_pixels(levels)
+    except VidstyleError:
+        raise VidstyleError(
+            "mask must be a file, or a picture as an array of bool, uint8 or floats from 0 to 1, "
+            f"not {levels.dtype} of shape {levels.shape}"
+        ) from None
+
+
+class _ArrayClip(StoredClip, Piece):
+    """One frame in memory, which is its own piece."""
+
+    def __init__(self, frame: Frame) -> None:
+        self._frame = frame
+
+    @property
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, time: Fraction) -> None:
+        """Its one frame is always on screen."""
+
+    def piece(self, places: Sequence[Place]) -> Piece:
+        return self
+
+    def _cues(self) -> Iterator[Cue]:
+        yield Cue(Fraction(0), None, lambda: self._frame)
 
 
 def _undamaged(items: Iterator[Item], clip: StoredClip) -> Iterator[Item]:

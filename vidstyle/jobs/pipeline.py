@@ -6,6 +6,7 @@ A thread for each stage would leave the cores idle a tenth of the time, waiting 
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from contextvars import copy_context
 from dataclasses import dataclass
 from threading import Condition, Thread, current_thread
 from time import perf_counter
@@ -50,7 +51,7 @@ class Pipeline:
         self._change = Condition()
         self._error: BaseException | None = None
         self._closed = False
-        self._helpers = [Thread(target=self._help) for _ in range(helpers)]
+        self._helpers = [Thread(target=copy_context().run, args=[self._help]) for _ in range(helpers)]
 
     def __enter__(self) -> Self:
         for helper in self._helpers:

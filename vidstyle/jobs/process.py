@@ -6,12 +6,13 @@ import os
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from typing import Any, NoReturn
 
 from vidstyle.core.cores import CORES
+from vidstyle.people import runtime
 
 
 def tune_threads(live: bool) -> None:
@@ -23,15 +24,16 @@ def tune_threads(live: bool) -> None:
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # stages then stop interrupting each other
 
 
+def tune_libraries() -> None:
+    runtime.skip_unused_imports()
+    # Pillow warns of sizes within our limit and of metadata that is not used, and Dask of what it repairs.
+    warnings.filterwarnings("ignore", module="PIL|distributed")
+
+
 @contextmanager
 def lean_imports() -> Iterator[None]:
-    """For loading the engine: without the SciPy BLAS that numba takes in case a kernel wants it, or any collecting."""
-    blas = "scipy.linalg.cython_blas"
+    """For loading the engine without collecting garbage, then or later."""
     gc.disable()
-    if blas not in sys.modules:
-        sys.modules[blas] = None  # type: ignore[assignment]
-        import_module("numba.np.arraymath")
-        del sys.modules[blas]
     try:
         yield
     finally:

@@ -2,11 +2,22 @@
 
 import json
 import logging
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from vidstyle.engine.step import State
+from vidstyle.core.frame import Frame
 from vidstyle.errors import VidstyleError
+
+
+@dataclass(frozen=True, slots=True)
+class Painted:
+    """The result for one frame."""
+
+    frame: Frame  # as it is shown: masked, and beside its source if comparing
+    cut: bool
+    reused: float  # share of the tiles
+    seconds: dict[str, float]  # per stage
 
 
 @dataclass(slots=True)
@@ -17,14 +28,21 @@ class Report:
     cut_times: list[float] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)  # per stage; a video's stages overlap
     damage: str | None = None  # what was lost of the input
+    notices: list[str] = field(default_factory=list)
 
-    def add(self, state: State) -> None:
-        if state.cut and self.frames:
-            self.cuts += 1
-            self.cut_times.append(round(float(state.painted.time), 3))
-        self.frames += 1
-        self.reused += (float(state.reused) - self.reused) / self.frames
-        for stage, seconds in state.seconds.items():
+    def counting(self, results: Iterable[Painted]) -> Iterator[Painted]:
+        """Pass each result on, once it is in the sums."""
+        for painted in results:
+            if painted.cut:
+                self.cuts += 1
+                self.cut_times.append(round(float(painted.frame.time), 3))
+            self.frames += 1
+            self.reused += (painted.reused - self.reused) / self.frames
+            self.spend_all(painted.seconds)
+            yield painted
+
+    def spend_all(self, stages: dict[str, float]) -> None:
+        for stage, seconds in stages.items():
             self.spend(stage, seconds)
 
     def spend(self, stage: str, seconds: float) -> None:

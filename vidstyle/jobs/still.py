@@ -1,7 +1,8 @@
-"""PendingPicture RGB pictures: arrays, and a still from file to file."""
+"""Painting RGB pictures: arrays, and a still from file to file."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 
@@ -11,8 +12,9 @@ from vidstyle.core.colour import Pixels, as_pixels, from_rgb, to_rgb
 from vidstyle.core.frame import Frame
 from vidstyle.core.resample import resize_fine
 from vidstyle.errors import VidstyleError
-from vidstyle.jobs.mask import open_mask
+from vidstyle.jobs.mask import Mask, MaskPiece, open_mask, still_mask
 from vidstyle.jobs.paint import announce_compiling, paint
+from vidstyle.jobs.progress import tracking
 from vidstyle.jobs.report import Report
 from vidstyle.jobs.style import Style, TemplateLike, as_style
 from vidstyle.media.limits import check_still_size
@@ -29,25 +31,31 @@ def paint_still(source: Path, target: Path, template: TemplateLike, options: Opt
     if source.suffix.lower() in CONTAINERS.keys() - {".gif"} or not (source.exists() or Numbered.parse(source) is None):
         raise VidstyleError(f"{source} is a video and {target} is one picture; for its frames, write %04d.png")
     check_target(target, inputs, options.overwrite)
-    picture, style = pack(source), as_style(template, options)
+    picture, style, mask = pack(source), as_style(template, options), still_mask(options)
     with staged(target) as stage:
         announce_compiling(options)
-        stage.path.write_bytes(paint_packed(picture, target, style, options, report))
+        with tracking(replace(options, quiet=True), 1) as advance:
+            stage.path.write_bytes(paint_packed(picture, target, style, options, mask, report))
+            advance(1)
         stage.publish(options.overwrite)
     report.spend("total", perf_counter() - began)
     return report
 
 
-def paint_packed(picture: Packed, target: Path, style: Style, options: Options, report: Report) -> bytes:
+def paint_packed(
+    picture: Packed, target: Path, style: Style, options: Options, mask: MaskPiece | None, report: Report
+) -> bytes:
     """The contents of `target`. Neither file is touched."""
     pixels = read_picture(picture)
     width, height = fitted(pixels.shape[1], pixels.shape[0], options.size)
     check_fits(target, width * (1 + options.compare), height)
-    (painted,) = paint_arrays([pixels], style, options, report)
+    (painted,) = paint_arrays([pixels], style, options, mask.open() if mask else None, report)
     return encode_picture(target, painted, date_taken(picture))
 
 
-def paint_arrays(arrays: Iterable[Pixels], style: Style, options: Options, report: Report) -> Iterator[Pixels]:
+def paint_arrays(
+    arrays: Iterable[Pixels], style: Style, options: Options, mask: Mask | None, report: Report
+) -> Iterator[Pixels]:
     """Paint RGB arrays as consecutive frames. Pixels that the paint leaves alone come back exactly."""
     waiting: deque[tuple[Pixels, Frame]] = deque()
 
@@ -61,9 +69,17 @@ def paint_arrays(arrays: Iterable[Pixels], style: Style, options: Options, repor
             waiting.append((pixels, frame))
             yield frame
 
-    with open_mask(options) as mask:
-        for painted in paint(frames(), style, options, report, mask):
-            yield _with_untouched_pixels(painted, *waiting.popleft())
+    for painted in report.counting(paint(frames(), style, options, mask)):
+        yield _with_untouched_pixels(painted.frame, *waiting.popleft())
+
+
+def paint_given(arrays: Iterable[Pixels], style: Style, options: Options) -> Iterator[Pixels]:
+    """For a caller's own arrays, of which there may be any number."""
+    total = len(arrays) if isinstance(arrays, Sized) else None
+    with open_mask(options) as mask, tracking(replace(options, quiet=True), total) as advance:
+        for painted in paint_arrays(arrays, style, options, mask, Report()):
+            advance(1)
+            yield painted
 
 
 def _with_untouched_pixels(painted: Frame, pixels: Pixels, source: Frame) -> Pixels:

@@ -1,20 +1,18 @@
-"""PendingPicture a video from file to file: a short one straight into its output, a long one in chunks."""
+"""Painting a video from file to file: a short one straight into its output, a long one in chunks."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from time import perf_counter
 
-from tqdm import tqdm
-
 from vidstyle.core.cores import CORES
 from vidstyle.core.kernels import share_cores
-from vidstyle.errors import VidstyleError
+from vidstyle.errors import VidstyleError, setting
 from vidstyle.jobs.chunks import plan
 from vidstyle.jobs.chunks.chunk import ChunkWriter, Footer, read_packets
-from vidstyle.jobs.chunks.chunker import UNBROKEN, Chunker, Painted, chosen_length, usual_length, with_facts
+from vidstyle.jobs.chunks.chunker import UNBROKEN, Chunker, chosen_length, usual_length
 from vidstyle.jobs.chunks.cluster import Cluster, open_cluster
 from vidstyle.jobs.chunks.identity import identify
 from vidstyle.jobs.chunks.resume import Opening, resume
@@ -24,7 +22,8 @@ from vidstyle.jobs.mask import Mask, MaskCutter, open_mask_clip
 from vidstyle.jobs.memory import release_unused
 from vidstyle.jobs.paint import announce_compiling, paint
 from vidstyle.jobs.pipeline import Pipeline
-from vidstyle.jobs.report import Report
+from vidstyle.jobs.progress import tracking, until_cancelled
+from vidstyle.jobs.report import Painted, Report
 from vidstyle.jobs.style import Style, TemplateLike, as_style
 from vidstyle.media.read.clip import Request
 from vidstyle.media.read.sources import open_clip
@@ -46,7 +45,7 @@ def paint_video(source: Path, target: Path, template: TemplateLike, options: Opt
     numbered = container is None
     check_target(target, inputs, options.overwrite, numbered)
     if options.explain is not None and options.cluster not in (None, "local"):
-        raise VidstyleError("--explain would write on a worker's disk; use it without --cluster")
+        raise VidstyleError(f"{setting('explain')} would write on a worker's disk; use it without {setting('cluster')}")
     with (
         open_clip(source, _request(container, options)) as clip,
         open_mask_clip(options, in_pieces=options.cluster is not None) as mask,
@@ -90,7 +89,7 @@ class Job:
         _tally(footers, self.report)
         began = perf_counter()
         chunks = (read_packets(self.folder.chunk(index)) for index in range(len(footers)))
-        writer.join(chain.from_iterable(chunks), self.report.frames)
+        writer.join(until_cancelled(chain.from_iterable(chunks), self.options), self.report.frames)
         self.report.spend("join", perf_counter() - began)
         return footers[-1].damage
 
@@ -121,35 +120,32 @@ class Job:
     def _paint(self, write: Callable[[Painted], None], footers: list[Footer], opening: Opening) -> None:
         report, mask = self.report, Mask.of(self.mask, self.clip.begins) if self.mask else None
         announce_compiling(self.options)
-        with Pipeline(report, min(CORES, STAGES) - 1) as pipeline, self._progress(footers) as bar, ExitStack() as stack:
+        with (
+            Pipeline(report, min(CORES, STAGES) - 1) as pipeline,
+            self._progress(footers) as advance,
+            ExitStack() as stack,
+        ):
             share_cores()
             stack.callback(share_cores, False)
-            painted = paint(
-                pipeline.ahead(self.clip.frames(), "decode"), self.style, self.options, report, mask, pipeline
-            )
-            pipeline.behind(write, _counted(with_facts(opening.join(painted, self.encoding), report), bar), "encode")
+            results = paint(pipeline.ahead(self.clip.frames(), "decode"), self.style, self.options, mask, pipeline)
+            pipeline.behind(write, _tracked(opening.join(report.counting(results), self.encoding), advance), "encode")
 
     def _paint_on(self, cluster: Cluster, footers: list[Footer], opening: Opening) -> None:
         left = max(0, (self.clip.expected_frames or 0) - sum(footer.frames for footer in footers))
         length = chosen_length() or plan.shared_length(left, cluster.slots)
         stretches = plan.stretches(self.clip, opening, length, self.style, self.options)
         mask = MaskCutter(self.mask, self.clip.begins) if self.mask else None
-        with self._progress(footers) as bar:
+        with self._progress(footers) as advance:
             for result in spread(stretches, self.clip, mask, self.style, self.encoding, cluster):
                 file = ChunkWriter(self.folder.chunk(len(footers)))
                 file.add(result.packets)
                 file.finish(result.footer)
                 footers.append(result.footer)
-                bar.update(result.footer.frames)
-                for stage, seconds in result.seconds.items():
-                    self.report.spend(stage, seconds)
+                self.report.spend_all(result.seconds)
+                advance(result.footer.frames)
 
-    @contextmanager
-    def _progress(self, footers: list[Footer]) -> Iterator[tqdm]:
-        total, done = self.clip.expected_frames, sum(footer.frames for footer in footers)
-        with tqdm(total=total, initial=done, unit="frame", disable=self.options.quiet, dynamic_ncols=True) as bar:
-            yield bar
-            bar.total = bar.n  # the header's count was an estimate
+    def _progress(self, footers: list[Footer]) -> AbstractContextManager[Callable[[int], None]]:
+        return tracking(self.options, self.clip.expected_frames, sum(footer.frames for footer in footers))
 
 
 def _request(container: Container | None, options: Options) -> Request:
@@ -161,14 +157,12 @@ def _request(container: Container | None, options: Options) -> Request:
     )
 
 
-def _counted(frames: Iterator[Painted], bar: tqdm) -> Iterator[Painted]:
-    for index, frame in enumerate(frames):
-        if index == 0:
-            bar.unpause()  # leave start-up out of the speed and the time left
+def _tracked(results: Iterator[Painted], advance: Callable[[int], None]) -> Iterator[Painted]:
+    for index, painted in enumerate(results):
         if index % TIDY_EVERY == 0:
             release_unused()
-        bar.update()
-        yield frame
+        yield painted
+        advance(1)
 
 
 def _tally(footers: list[Footer], report: Report) -> None:

@@ -1,6 +1,5 @@
 """The settings that the preview's keys change, and the command that renders them in full."""
 
-import logging
 import shlex
 import subprocess
 import sys
@@ -9,7 +8,9 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from vidstyle.errors import VidstyleError, flag
+import numpy as np
+
+from vidstyle.errors import VidstyleError, flag, notice
 from vidstyle.jobs.folder import is_visible_picture
 from vidstyle.jobs.style import Style, TemplateLike, as_style, warm_up
 from vidstyle.media.names import is_picture
@@ -58,7 +59,7 @@ class Controls:
             self._failures += 1
             if self._failures >= len(self.templates):
                 raise
-            logging.getLogger("vidstyle").warning(f"passing over {self._name(self._coming)}: {error}")
+            notice(f"passing over {self._name(self._coming)}: {error}")
             self.next_template()
 
     def describe(self) -> str:
@@ -66,12 +67,15 @@ class Controls:
         return f"{name}     strokes {self.options.stroke_size:g}     palette {self.options.palette:g}"
 
     def command(self, source: Path | None) -> str:
-        """With no `source`, as for a camera, the command has a stand-in for it."""
+        """With no `source`, as for a camera, the command has a stand-in for it, as it has for an array."""
         output = "painted.png" if source is not None and is_picture(source) and source.is_file() else "painted.mp4"
         words = ["vidstyle", _operand(source or "in.mp4"), output, "--template", _operand(self._name(self._current))]
         usual = Options()
         for name in _OF_THE_LOOK + (_OF_A_FILE if source is not None and output == "painted.mp4" else ()):
-            if (value := getattr(self.options, name)) != getattr(usual, name):
+            value = getattr(self.options, name)
+            if isinstance(value, np.ndarray):
+                value = name.upper()
+            if value != getattr(usual, name):
                 words += [flag(name), _operand("x".join(map(str, value)) if isinstance(value, tuple) else value)]
         words += ["--compare"] * self.options.compare
         return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

@@ -1,6 +1,7 @@
 """A live source of frames, of which only the newest is kept."""
 
 from collections.abc import Iterator
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -40,7 +41,7 @@ class Feed:
         self._finished = False
         self._deadline = perf_counter() + OPENING
         # A daemon, because a read from a lost camera may never return.
-        self._thread = Thread(target=self._run, name="feed", daemon=True)
+        self._thread = Thread(target=copy_context().run, args=[self._run], name="feed", daemon=True)
         self._thread.start()
 
     @property

@@ -1,22 +1,21 @@
 """`--preview`: a camera or a file, painted live in a window."""
 
-import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
+from contextvars import copy_context
 from dataclasses import replace
 from pathlib import Path
 from time import sleep
 
 from vidstyle.core.colour import to_rgb
 from vidstyle.core.frame import Frame
-from vidstyle.core.planes import side_by_side
-from vidstyle.engine.step import State, step
-from vidstyle.errors import VidstyleError
+from vidstyle.errors import VidstyleError, notice
 from vidstyle.jobs.mask import Mask, open_mask
-from vidstyle.jobs.paint import announce_compiling
+from vidstyle.jobs.paint import announce_compiling, paint
 from vidstyle.jobs.pipeline import Pipeline
-from vidstyle.jobs.report import PreviewReport
+from vidstyle.jobs.progress import check_cancelled, tracking
+from vidstyle.jobs.report import Painted, PreviewReport
 from vidstyle.jobs.style import Style, TemplateLike
 from vidstyle.media.names import Numbered
 from vidstyle.media.read.camera import Source, camera_named
@@ -39,7 +38,7 @@ PATIENCE = 0.01  # seconds to wait for a frame before looking at the keys again
 def run_preview(
     source: Source, target: Path | None, template: TemplateLike, options: Options, inputs: Sequence[Path]
 ) -> PreviewReport:
-    options.refuse(("cluster", "jobs", "explain"), "does not apply to --preview")
+    options.refuse(("cluster", "jobs", "explain"), "does not apply to the preview")
     if camera := camera_named(source):
         options.refuse(["start"], "does not apply to a camera")
     if target is None:
@@ -54,12 +53,13 @@ def run_preview(
         background = stack.enter_context(ThreadPoolExecutor(2, "preview"))
         window = stack.enter_context(open_window())
         feed = stack.enter_context(closing(Feed(camera or Path(str(source)), request)))
-        look = Controls(template, options, background)
+        controls = Controls(template, options, background)
         announce_compiling(options)
-        viewer = Viewer(window, look, stack.enter_context(open_mask(options)), background, report)
-        stack.callback(_print_command, look, None if camera else Path(str(source)), report)
+        viewer = Viewer(window, controls, stack.enter_context(open_mask(options)), background, report)
+        stack.callback(_print_command, controls, None if camera else Path(str(source)), report)
+        advance = stack.enter_context(tracking(replace(options, quiet=True), None))
         with Pipeline(report, 1, joining=False) as pipeline:  # so that Ctrl-C never lands in the middle of a write
-            shown = viewer.run(feed, statistics)
+            shown = viewer.run(feed, statistics, advance)
             pipeline.behind(
                 lambda frame: recording.write(frame, feed.clip.shape) if recording else None, shown, "encode"
             )
@@ -71,21 +71,27 @@ class Viewer:
     """Paints the newest frame, shows it, and acts on the keys."""
 
     def __init__(
-        self, window: Window, look: Controls, mask: Mask | None, background: Executor, report: PreviewReport
+        self, window: Window, controls: Controls, mask: Mask | None, background: Executor, report: PreviewReport
     ) -> None:
-        self._window, self._look, self._mask, self._report = window, look, mask, report
-        self._faces = background.submit(detector) if look.options.keep_faces and look.options.strength else None
-        self._state: State | None = None
+        self._window, self._controls, self._mask, self._report = window, controls, mask, report
+        self._faces = (
+            background.submit(copy_context().run, detector)
+            if controls.options.keep_faces and controls.options.strength
+            else None
+        )
+        self._unpainted: list[Frame] = []
+        self._results: Iterator[Painted] = iter(())
         self._painted_with: tuple[Style, Options] | None = None
         self._shown: Frame | None = None
         self._original = self._leaving = False
         self._notice = ""
 
-    def run(self, feed: Feed, statistics: Statistics) -> Iterator[Frame]:
+    def run(self, feed: Feed, statistics: Statistics, advance: Callable[[int], None]) -> Iterator[Frame]:
         """Yield each frame once it is on the screen."""
         while not (self._leaving or feed.ended):
-            self._look.update()
-            if (style := self._look.style) is None:
+            check_cancelled(self._controls.options)
+            self._controls.update()
+            if (style := self._controls.style) is None:
                 self._act_on(self._window.key())
                 sleep(PATIENCE)
                 continue
@@ -101,24 +107,25 @@ class Viewer:
                 continue
             self._shown = self._painted(capture.frame, style)
             view = "original" if self._original else "painted"
-            status = f"{statistics.rate:.0f} fps     {self._look.describe()}     {view}     {self._notice}"
+            status = f"{statistics.rate:.0f} fps     {self._controls.describe()}     {view}     {self._notice}"
             self._window.show(self._shown, (status, KEYS))
             key = self._window.key()
             statistics.shown(capture)
             yield self._shown
+            advance(1)
             self._act_on(key)
 
     def _painted(self, frame: Frame, style: Style) -> Frame:
-        options = self._look.options
-        if self._painted_with != (style, options):
-            self._state, self._painted_with = None, (style, options)
+        options = self._controls.options
         if self._faces is not None and not self._faces.done():  # the first picture does not wait for the model
             options = replace(options, keep_faces=0)
-        self._state = step(self._state, frame, style, options)
-        self._report.add(self._state)
-        painted = self._state.painted if self._mask is None else self._mask.blend(frame, self._state.painted)
-        picture = frame if self._original else painted
-        return side_by_side(frame, picture) if options.compare else picture
+        if self._original:
+            options = replace(options, strength=0)
+        if self._painted_with != (style, options):
+            self._painted_with = style, options
+            self._results = self._report.counting(paint(iter(self._unpainted.pop, None), style, options, self._mask))
+        self._unpainted.append(frame)
+        return next(self._results).frame
 
     def _act_on(self, key: str) -> None:
         if key:
@@ -126,11 +133,11 @@ class Viewer:
         if key in ("q", CLOSED):
             self._leaving = True
         elif key == "t":
-            self._look.next_template()
+            self._controls.next_template()
         elif key in ("+", "=", "-"):
-            self._look.change_strokes(larger=key != "-")
+            self._controls.change_strokes(larger=key != "-")
         elif key == "p":
-            self._look.next_palette()
+            self._controls.next_palette()
         elif key == "o":
             self._original = not self._original
         elif key == "s" and self._shown is not None:
@@ -144,11 +151,11 @@ class Viewer:
             self._notice = f"saved {self._report.snapshots[-1]}"
         except VidstyleError as error:
             self._notice = str(error)
-        logging.getLogger("vidstyle").warning(self._notice)
+        notice(self._notice)
 
 
-def _print_command(look: Controls, source: Path | None, report: PreviewReport) -> None:
+def _print_command(controls: Controls, source: Path | None, report: PreviewReport) -> None:
     if report.frames:
-        report.command = look.command(source)
-        if not look.options.quiet:
+        report.command = controls.command(source)
+        if not controls.options.quiet:
             print(report.command, flush=True)

@@ -16,10 +16,11 @@ from vidstyle.core.colour import Pixels, to_rgb
 from vidstyle.core.frame import Frame
 from vidstyle.core.planes import on_black
 from vidstyle.core.resample import resize_fine
-from vidstyle.errors import VidstyleError
+from vidstyle.errors import VidstyleError, setting
 from vidstyle.options import fitted
 
 TITLE = "vidstyle"
+QT_PLATFORM = "QT_QPA_PLATFORM"
 MIN_WIDTH = 720  # for the caption to be legible
 LARGEST = 1600, 900
 CLOSED = "\x1b"  # closing the window counts as pressing Escape
@@ -65,7 +66,7 @@ def open_window() -> Iterator[Window]:
         try:
             cv2.namedWindow(TITLE, cv2.WINDOW_NORMAL | cv2.WINDOW_KEEPRATIO | cv2.WINDOW_GUI_NORMAL)
         except cv2.error as error:
-            raise VidstyleError("this OpenCV cannot open a window; --preview needs opencv-contrib-python") from error
+            raise VidstyleError("this OpenCV cannot open a window; the preview needs opencv-contrib-python") from error
         try:
             yield Window()
         finally:
@@ -85,15 +86,20 @@ def _x_display() -> Iterator[None]:
         ) from error
     xcb.xcb_connect.restype = ctypes.c_void_p
     connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
+    platform = os.environ.pop(QT_PLATFORM, None)
     try:
         if xcb.xcb_connection_has_error(connection):
             display = os.environ.get("DISPLAY")
             reason = f"{display} cannot be reached" if display else "DISPLAY is not set"
-            raise VidstyleError(f"--preview needs a display, and {reason}; --fast paints a file without one")
-        os.environ["QT_QPA_PLATFORM"] = "xcb"  # the only one in the wheel, whatever a Wayland desktop asks for
+            raise VidstyleError(
+                f"the preview needs a display, and {reason}; {setting('fast')} paints a file without one"
+            )
+        os.environ[QT_PLATFORM] = "xcb"  # the only one in the wheel, whatever a Wayland desktop asks for
         yield  # still connected: a server resets when its last client leaves
     finally:
         xcb.xcb_disconnect(connection)
+        os.environ.pop(QT_PLATFORM, None)
+        os.environ.update({} if platform is None else {QT_PLATFORM: platform})
 
 
 @lru_cache(maxsize=1)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -46,10 +47,9 @@ class Dictionary:
 def _cluster(points: Floats, rng: np.random.Generator) -> list[NDArray[np.intp]]:
     """Sixteen k-means clusters, none of them empty."""
     seeds = np.resize(rng.permutation(len(points)), LABELS)
-    clusters = [np.array([seed]) for seed in seeds]
-    for _ in range(CLUSTERING_ROUNDS):
-        centres = np.stack([points[group].mean(axis=0) for group in clusters])
-        nearest = ((centres**2).sum(axis=1) - 2 * np.einsum("nd,kd->nk", points, centres)).argmin(axis=1)
-        found = (np.flatnonzero(nearest == label) for label in range(LABELS))
-        clusters = [group if len(group) else old for group, old in zip(found, clusters, strict=True)]
-    return clusters
+    if len(points) < LABELS:
+        return list(seeds[:, None])
+    _, nearest = cv2.batchDistance(points, points[seeds], cv2.CV_32F, normType=cv2.NORM_L2SQR, K=1)
+    rounds = cv2.TERM_CRITERIA_MAX_ITER, CLUSTERING_ROUNDS, 0
+    _, labels, _ = cv2.kmeans(points, LABELS, nearest, rounds, 1, cv2.KMEANS_USE_INITIAL_LABELS)
+    return [np.flatnonzero(labels == label) for label in range(LABELS)]

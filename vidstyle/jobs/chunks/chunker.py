@@ -1,15 +1,14 @@
 """Painting a stretch of video with one rolling state, and encoding it in chunks."""
 
 import os
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 
-from vidstyle.core.frame import Frame
 from vidstyle.errors import VidstyleError
 from vidstyle.jobs.chunks.chunk import HEAD, ChunkWriter, Footer
 from vidstyle.jobs.chunks.workfolder import WorkFolder
-from vidstyle.jobs.report import Report
+from vidstyle.jobs.report import Painted
 from vidstyle.media.coded import Coded
 from vidstyle.media.read.clip import Shape
 from vidstyle.media.read.stored import StoredClip
@@ -35,22 +34,6 @@ def usual_length(shape: Shape, options: Options) -> int:
     """Counted in pixels rather than by the clock, so that the output does not depend on the machine's speed."""
     cost = shape.width * shape.height * (PAPER_COST if options.preset == "paper" else 1)
     return min(max(CHUNK_PIXELS // cost, SHORTEST), LONGEST)
-
-
-@dataclass(frozen=True, slots=True)
-class Painted:
-    frame: Frame
-    cut: bool
-    reused: float
-
-
-def with_facts(frames: Iterator[Frame], report: Report) -> Iterator[Painted]:
-    """Pair each frame with what `report` says of it, before the painting moves on."""
-    count, total = 0, 0.0
-    for frame in frames:
-        reused = (report.reused * report.frames - total) / max(1, report.frames - count)
-        count, total = report.frames, report.reused * report.frames
-        yield Painted(frame, round(float(frame.time), 3) in report.cut_times[-2:], reused)
 
 
 class ChunkEncoder:

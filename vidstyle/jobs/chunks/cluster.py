@@ -1,17 +1,17 @@
 """`--cluster`: an executor whose workers are Dask's, on this machine or on others."""
 
 import logging
-import os
-import warnings
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from tempfile import TemporaryDirectory
+from threading import Lock
 from typing import Any
 
 import vidstyle
-from vidstyle.errors import VidstyleError
+from vidstyle.core.cores import CORES
+from vidstyle.errors import VidstyleError, setting
 from vidstyle.jobs.memory import tune_allocator
 from vidstyle.options import Options
 
@@ -19,7 +19,14 @@ LOOPBACK = "127.0.0.1"
 SILENT = logging.CRITICAL + 1
 CONNECT_TIMEOUT = 5  # seconds
 WORKER_TIMEOUT = 30  # seconds that a scheduler may take to gain its first worker
-_IGNORE_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"  # this process stops the workers
+_WORKER_START = """
+import signal
+from vidstyle.jobs.process import tune_libraries
+signal.signal(signal.SIGINT, signal.SIG_IGN)  # the job's own process stops the workers
+tune_libraries()
+"""
+
+_dask_settings = Lock()  # they are the whole process's
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +41,11 @@ def open_cluster(options: Options) -> Iterator[Cluster]:
     try:
         import distributed
     except ImportError as error:
-        raise VidstyleError('--cluster needs Dask; in vidstyle\'s folder run: pip install ".[cluster]"') from error
+        raise VidstyleError(
+            f'{setting("cluster")} needs Dask; in vidstyle\'s folder run: pip install ".[cluster]"'
+        ) from error
     with ExitStack() as stack:
-        stack.enter_context(_hushed())
+        stack.enter_context(_hush)
         local = options.cluster == "local"
         client = stack.enter_context(_connect(_start_workers(options, stack) if local else str(options.cluster)))
         try:
@@ -53,19 +62,30 @@ def check_version(theirs: str | None, ours: str, worker: str = "a worker") -> No
         raise VidstyleError(f"{worker} has {found}, and this is version {ours}; install the same on every worker")
 
 
-@contextmanager
-def _hushed() -> Iterator[None]:
-    """Dask logs tracebacks for faults that it repairs, or that reach the caller anyway."""
-    levels = {log: log.level for log in map(logging.getLogger, ("distributed", "distributed.client"))}
-    for log in levels:
-        log.setLevel(SILENT)
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="distributed")
-            yield
-    finally:
-        for log, level in levels.items():
-            log.setLevel(level)
+class _Hush:
+    """While any job has a cluster: Dask logs tracebacks for faults that it repairs, or that reach the caller anyway."""
+
+    def __init__(self) -> None:
+        self._jobs = 0
+        self._levels: dict[logging.Logger, int] = {}
+
+    def __enter__(self) -> None:
+        with _dask_settings:
+            if not self._jobs:
+                self._levels = {log: log.level for log in map(logging.getLogger, ("distributed", "distributed.client"))}
+                for log in self._levels:
+                    log.setLevel(SILENT)
+            self._jobs += 1
+
+    def __exit__(self, *_: object) -> None:
+        with _dask_settings:
+            self._jobs -= 1
+            if not self._jobs:
+                for log, level in self._levels.items():
+                    log.setLevel(level)
+
+
+_hush = _Hush()
 
 
 def _start_workers(options: Options, stack: ExitStack) -> str:
@@ -73,17 +93,17 @@ def _start_workers(options: Options, stack: ExitStack) -> str:
     from distributed import LocalCluster
 
     scratch = stack.enter_context(TemporaryDirectory(prefix="vidstyle-", ignore_cleanup_errors=True))
-    stack.enter_context(dask.config.set({"temporary-directory": scratch}))
-    workers = LocalCluster(
-        n_workers=options.jobs or os.cpu_count(),
-        threads_per_worker=1,
-        host=LOOPBACK,
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard_address": f"{LOOPBACK}:0"},  # Dask's health check, which cannot be turned off
-        memory_limit=0,  # Dask would pause a worker for memory that it cannot free
-        preload=[_IGNORE_CTRL_C],
-        silence_logs=SILENT,
-    )
+    with _dask_settings, dask.config.set({"temporary-directory": scratch}):
+        workers = LocalCluster(
+            n_workers=options.jobs or CORES,
+            threads_per_worker=1,
+            host=LOOPBACK,
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": f"{LOOPBACK}:0"},  # Dask's health check cannot be turned off
+            memory_limit=0,  # Dask would pause a worker for memory that it cannot free
+            preload=[_WORKER_START],
+            silence_logs=SILENT,
+        )
     return str(stack.enter_context(workers).scheduler_address)
 
 
@@ -96,7 +116,8 @@ def _connect(address: str) -> Any:
         return Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise VidstyleError(
-            f"cannot reach a Dask scheduler at {address}; --cluster takes 'local' or an address like tcp://host:8786"
+            f"cannot reach a Dask scheduler at {address}; "
+            f"{setting('cluster')} takes 'local' or an address like tcp://host:8786"
         ) from error
 
 

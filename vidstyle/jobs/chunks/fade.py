@@ -1,7 +1,7 @@
 """Joining two paintings of one shot, whose strokes have nothing in common."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from math import cos, pi, sin, sqrt
@@ -11,26 +11,27 @@ import numpy as np
 
 from vidstyle.core.frame import Floats, Frame, Plane
 from vidstyle.core.resample import resize_fine
+from vidstyle.jobs.report import Painted
 
 FADE = 16  # frames
 REACH = 0.04  # of the frame's side, at stroke size 1: what is finer than this is paint
 
 
-def fade(old: Iterator[Frame], new: Iterator[Frame], stroke_size: float) -> Iterator[Frame]:
-    """`new`, with its first frames fading in over those of `old`."""
-    for index, (after, before) in enumerate(zip(islice(new, FADE), old, strict=False)):
-        yield _mixed(before, after, index, stroke_size)
-    yield from new
+def fade(old: Iterable[Painted], new: Iterable[Painted], stroke_size: float) -> Iterator[Painted]:
+    """`old`, as another painting of the same `FADE` frames fades in over it."""
+    for index, (before, after) in enumerate(zip(old, new, strict=True)):
+        yield replace(before, frame=_mixed(before.frame, after.frame, index, stroke_size))
 
 
-def fade_from_saved(saved: deque[Frame], new: Iterator[Frame], stroke_size: float) -> Iterator[Frame]:
-    """The same, from frames that were read back: they are timed from zero, and a GIF may have left some out."""
+def fade_from_saved(saved: deque[Frame], new: Iterator[Painted], stroke_size: float) -> Iterator[Painted]:
+    """`new`, fading in over frames that were read back: they are timed from zero, and a GIF may have left some out."""
     begin = None
-    for index, after in enumerate(islice(new, FADE if saved else 0)):
+    for index, painted in enumerate(islice(new, FADE if saved else 0)):
+        after = painted.frame
         begin = after.time if begin is None else begin
         while len(saved) > 1 and abs(saved[1].time + begin - after.time) < abs(saved[0].time + begin - after.time):
             saved.popleft()
-        yield _mixed(_fitted(saved[0], after), after, index, stroke_size)
+        yield replace(painted, frame=_mixed(_fitted(saved[0], after), after, index, stroke_size))
     saved.clear()
     yield from new
 

@@ -1,30 +1,34 @@
 """What makes two runs the same job, so that one may use the other's work."""
 
 import hashlib
-from dataclasses import asdict
+from dataclasses import fields
+from os import PathLike
 from pathlib import Path
 
 import vidstyle
 from vidstyle.core.colour import Pixels
+from vidstyle.errors import flag
+from vidstyle.jobs.mask import mask_pixels
 from vidstyle.jobs.style import Style
 from vidstyle.media.names import files_named
 from vidstyle.media.stills import Packed
 from vidstyle.media.write.encoding import Encoding
+from vidstyle.options import Options
 
 FORMAT = 1  # of the work folder
 BLOCK, BLOCKS = 2**20, 64  # a larger input is known by its size, its date and this many samples
-_NO_BEARING = ("jobs", "cluster", "explain", "report", "overwrite", "quiet")
+_NO_BEARING = ("jobs", "cluster", "explain", "report", "overwrite", "quiet", "on_progress", "cancel")
 
 Identity = dict[str, str]  # its keys can end the sentence "... has changed"
 
 
 def identify(source: Path, style: Style, encoding: Encoding) -> Identity:
     options, (painting, twin) = encoding.options, style.originals
-    settings = asdict(options) | {
+    settings = {field.name: getattr(options, field.name) for field in fields(options)} | {
         "start": options.span[0],
         "end": options.span[1],
         "fps": options.rate,
-        "mask": options.mask and _of_files(Path(options.mask)),
+        "mask": _of_mask(options),
         "pair": None if twin is None else _of_picture(twin),
     }
     return {
@@ -32,17 +36,19 @@ def identify(source: Path, style: Style, encoding: Encoding) -> Identity:
         "vidstyle's version": vidstyle.__version__,
         "the input": _of_files(source),
         "the template": _of_picture(painting),
-        **{
-            f"--{name.replace('_', '-')}": _as_text(value)
-            for name, value in settings.items()
-            if name not in _NO_BEARING
-        },
+        **{flag(name): _as_text(value) for name, value in settings.items() if name not in _NO_BEARING},
         "the encoder": hashlib.sha256(encoding.header).hexdigest(),
     }
 
 
 def _as_text(value: object) -> str:
     return str(value).removesuffix(".0")
+
+
+def _of_mask(options: Options) -> str | None:
+    if isinstance(options.mask, str | PathLike):
+        return _of_files(Path(options.mask))
+    return None if options.mask is None else _of_picture(mask_pixels(options.mask))
 
 
 def _of_picture(picture: Packed | Pixels) -> str:

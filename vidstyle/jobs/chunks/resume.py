@@ -1,6 +1,5 @@
 """Finding where an earlier run stopped, and how to go on from there without a jump in the paint."""
 
-import logging
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,10 +7,11 @@ from datetime import timedelta
 from fractions import Fraction
 from itertools import dropwhile, islice
 
-from vidstyle.core.frame import Frame
+from vidstyle.errors import notice
 from vidstyle.jobs.chunks.chunk import HEAD, Footer, read_footer, read_packets
 from vidstyle.jobs.chunks.fade import FADE, fade_from_saved
 from vidstyle.jobs.chunks.workfolder import WorkFolder
+from vidstyle.jobs.report import Painted
 from vidstyle.media.coded import Coded
 from vidstyle.media.write.encoding import Encoding
 
@@ -28,9 +28,9 @@ class Opening:
     def after(cls, footer: Footer, old: list[Coded]) -> "Opening":
         return cls(footer.end if footer.restart is None else footer.restart, footer.end, old)
 
-    def join(self, painted: Iterator[Frame], encoding: Encoding) -> Iterator[Frame]:
+    def join(self, results: Iterator[Painted], encoding: Encoding) -> Iterator[Painted]:
         saved = deque(encoding.decoded(self.old, FADE) if self.old and encoding.options.strength else ())
-        kept = dropwhile(lambda frame: frame.time < self.begin, painted)
+        kept = dropwhile(lambda painted: painted.frame.time < self.begin, results)
         return fade_from_saved(saved, kept, encoding.options.stroke_size)
 
 
@@ -49,7 +49,7 @@ def resume(folder: WorkFolder) -> tuple[list[Footer], Opening]:
     if not footers:
         return [], Opening()
     frames, time = sum(footer.frames for footer in footers), timedelta(seconds=int(footers[-1].end))
-    logging.getLogger("vidstyle").warning(f"resuming at {time}: {frames} frames are already painted")
+    notice(f"resuming at {time}: {frames} frames are already painted")
     return footers, Opening.after(footers[-1], old)
 
 

@@ -1,17 +1,18 @@
 """Painting a video's chunks on a cluster, and saving them in order."""
 
-import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import replace
 
 import vidstyle
+from vidstyle.errors import notice
 from vidstyle.jobs.chunks.chunk import Footer
 from vidstyle.jobs.chunks.cluster import Cluster
 from vidstyle.jobs.chunks.plan import Stretch
 from vidstyle.jobs.chunks.task import Result, Task, paint_chunk
 from vidstyle.jobs.mask import MaskCutter
+from vidstyle.jobs.progress import first_done, until_cancelled
 from vidstyle.jobs.style import Style
 from vidstyle.media.read.stored import StoredClip
 from vidstyle.media.write.encoding import Encoding
@@ -28,22 +29,22 @@ def spread(
     cluster: Cluster,
 ) -> Iterator[Result]:
     """Yield each stretch's chunk. Only so much of the input is read ahead as keeps the workers busy."""
-    pickled, said = style.pickled(), set[str]()
+    pickled, options = style.pickled(), encoding.options
+    encoding = replace(encoding, options=options.for_worker())
     pending: deque[tuple[Future[Result], Footer]] = deque()
 
     def next_result() -> Result:
         future, known = pending.popleft()
+        first_done([future], options)
         result = future.result()
-        for notice in result.notices:
-            if notice not in said:
-                logging.getLogger("vidstyle").warning(notice)
-                said.add(notice)
+        for message in result.notices:
+            notice(message)
         counted = result.footer
         return replace(
             result, footer=replace(known, frames=counted.frames, reused=counted.reused, cut_times=counted.cut_times)
         )
 
-    for stretch in stretches:
+    for stretch in until_cancelled(stretches, options):
         places, last = stretch.places, stretch.restart is None
         task = Task(
             version=vidstyle.__version__,

@@ -1,25 +1,22 @@
 """One chunk's work, as a cluster's worker does it: from compressed input to compressed output, with no shared disk."""
 
-import logging
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
-from logging.handlers import BufferingHandler
 
 import vidstyle
 from vidstyle.core.frame import Frame
+from vidstyle.errors import collecting
 from vidstyle.jobs.chunks.chunk import Footer
-from vidstyle.jobs.chunks.chunker import ChunkEncoder, with_facts
+from vidstyle.jobs.chunks.chunker import ChunkEncoder
 from vidstyle.jobs.chunks.cluster import check_version
 from vidstyle.jobs.chunks.fade import FADE, fade
 from vidstyle.jobs.chunks.resume import Opening
 from vidstyle.jobs.mask import MaskPiece
 from vidstyle.jobs.paint import paint
 from vidstyle.jobs.pipeline import Pipeline
-from vidstyle.jobs.report import Report
+from vidstyle.jobs.report import Painted, Report
 from vidstyle.jobs.style import unpickled
 from vidstyle.media.coded import Coded
 from vidstyle.media.read.stored import Piece
@@ -52,13 +49,13 @@ def paint_chunk(task: Task) -> Result:
     report = Report()
     packets: list[Coded] = []
     chunk = ChunkEncoder(task.encoding, packets.extend)
-    with _notices() as notices, Pipeline(report, 1) as pipeline:
-        painted = _painted(pipeline.ahead(task.piece.frames(), "decode"), task, report)
-        pipeline.behind(chunk.write, with_facts(task.opening.join(painted, task.encoding), report), "encode")
-    return Result(packets, chunk.finish(task.end), report.seconds, notices)
+    with collecting(report.notices, silent=True), Pipeline(report, 1) as pipeline:
+        painted = _painted(pipeline.ahead(task.piece.frames(), "decode"), task)
+        pipeline.behind(chunk.write, task.opening.join(report.counting(painted), task.encoding), "encode")
+    return Result(packets, chunk.finish(task.end), report.seconds, report.notices)
 
 
-def _painted(frames: Iterator[Frame], task: Task, report: Report) -> Iterator[Frame]:
+def _painted(frames: Iterator[Frame], task: Task) -> Iterator[Painted]:
     """The last frames fade into a fresh painting of them, which the next chunk's worker repeats and continues."""
     style, options = unpickled(task.style), task.encoding.options
     closing: list[Frame] = []
@@ -69,21 +66,9 @@ def _painted(frames: Iterator[Frame], task: Task, report: Report) -> Iterator[Fr
                 closing.append(frame)
             yield frame
 
-    painted = paint(remembered(), style, options, report, task.mask.open() if task.mask else None)
+    painted = paint(remembered(), style, options, task.mask.open() if task.mask else None)
     yield from islice(painted, task.frames - FADE if task.fades_out else None)
     if ending := list(painted):  # painted in turn, since two states at once would need twice the memory
         mask = task.mask.open() if task.mask else None
-        fresh = paint(closing, style, replace(options, explain=None), Report(), mask)
-        yield from fade(iter(ending), fresh, options.stroke_size)
-
-
-@contextmanager
-def _notices() -> Iterator[list[str]]:
-    """Collect what would be said, for the machine where the user is."""
-    log, handler, notices = logging.getLogger("vidstyle"), BufferingHandler(sys.maxsize), list[str]()
-    log.addHandler(handler)
-    try:
-        yield notices
-    finally:
-        notices += (record.getMessage() for record in handler.buffer)
-        log.removeHandler(handler)
+        fresh = paint(closing, style, replace(options, explain=None), mask)
+        yield from fade(ending, fresh, options.stroke_size)

@@ -2,18 +2,16 @@
 
 import hashlib
 import json
-import logging
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from vidstyle.errors import VidstyleError
+from vidstyle.errors import VidstyleError, notice
 from vidstyle.jobs.chunks.chunk import read_footer
 from vidstyle.jobs.chunks.identity import Identity
+from vidstyle.media.write.lock import locked
 from vidstyle.media.write.staging import Stage, nearest_folder, writing
 
 SUFFIX = ".vidstyle-work"
@@ -49,7 +47,7 @@ class WorkFolder:
         if self.has_work:
             changed = next((name for name in identity if saved.get(name) != identity[name]), "an option")
             reason = f"{changed} has changed since the last run" if saved else "the work folder is damaged"
-            logging.getLogger("vidstyle").warning(f"starting over: {reason}")
+            notice(f"starting over: {reason}")
         self.discard_chunks()
         self._chunks.mkdir()
         self._identity.write_text(json.dumps(identity, indent=2))
@@ -70,8 +68,8 @@ def open_folder(target: Path, numbered: bool) -> Iterator[WorkFolder]:
     output, lock = folder.stage.path.parent, folder.path / "lock"
     with writing(target):
         try:
-            held = FileLock(lock, timeout=0).acquire()  # the system lets go of it when a process dies
-        except Timeout:
+            held = locked(lock)
+        except TimeoutError:
             raise VidstyleError(f"another vidstyle is writing {target}") from None
         finished = kept = False
         try:
@@ -84,7 +82,7 @@ def open_folder(target: Path, numbered: bool) -> Iterator[WorkFolder]:
                 finally:
                     _remove(output)
                     if kept := not finished and folder.has_work:
-                        logging.getLogger("vidstyle").warning(f"the same command will carry on from {folder.path}")
+                        notice(f"the same command will carry on from {folder.path}")
                     else:
                         folder.discard_chunks()
                         with suppress(OSError):  # Windows removes it on release instead

@@ -4,7 +4,6 @@ import errno
 import re
 import sys
 import time
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -23,6 +22,7 @@ from vidstyle.media.read.demux import seconds
 from vidstyle.media.read.timing import Clock
 from vidstyle.options import FileName
 
+DRIVERS = "v4l2", "avfoundation", "dshow"
 USUAL_RATE = Fraction(30)
 USUAL_SIZE = "1280x720"
 NOT_YET = 0.002  # seconds to wait when a camera has no frame ready
@@ -124,19 +124,29 @@ def _listed(driver: str, number: int) -> str:
         names = []
     if number >= len(names):
         found = f"there is no camera {number}: the last is {len(names) - 1}" if names else "no camera was found"
-        raise VidstyleError(f"{found}; --preview also takes a video file")
+        raise VidstyleError(f"{found}; the preview also takes a video file")
     return (sorted(names, key=lambda name: (len(name), name)) if driver == "v4l2" else names)[number]
 
 
+def _modes(driver: str, rate: Fraction) -> Iterator[dict[str, str]]:
+    """Cameras refuse modes that they lack, so ask for less each time.
+
+    AVFoundation takes only a mode's highest rate, and with none named FFmpeg asks it for 29.97.
+    """
+    for asked in dict.fromkeys((rate, USUAL_RATE) if driver in DRIVERS else ()):
+        paced = {"framerate": str(asked)}
+        sized = paced | {"video_size": USUAL_SIZE}
+        if driver == "v4l2":
+            yield sized | {"input_format": "mjpeg"}  # USB 2 carries 720p at 30 fps no other way
+        yield from (sized, paced)
+    yield {}
+
+
 def _open(device: Device, rate: Fraction) -> InputContainer:
-    """Cameras refuse modes that they lack, so ask for less each time. USB 2 carries 720p at 30 fps only as MJPEG."""
-    paced = {"framerate": str(rate)}
-    sized = paced | {"video_size": USUAL_SIZE}
-    for mode in (sized | {"input_format": "mjpeg"}, sized, paced, {}):
+    for mode in _modes(device.driver, rate):
         try:
-            with warnings.catch_warnings(action="ignore"):  # of options that a driver lacks
-                # Probing the stream would queue up frames that are stale by the time they are shown.
-                return av.open(device.name, "r", device.driver, container_options=mode | {"probesize": "32"})
+            # Probing the stream would queue up frames that are stale by the time they are shown.
+            return av.open(device.name, "r", device.driver, container_options=mode | {"probesize": "32"})
         except av.FFmpegError as error:
             if error.errno in _REFUSALS:
                 raise VidstyleError(_REFUSALS[error.errno].format(name=device)) from error

@@ -1,6 +1,5 @@
 """Outputs are written in a hidden folder beside their place, and take their name only when whole."""
 
-import logging
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from vidstyle.errors import VidstyleError
+from vidstyle.errors import VidstyleError, notice, setting
 from vidstyle.media.names import Numbered, files_named
 
 
@@ -24,7 +23,7 @@ def check_target(target: Path, inputs: Sequence[Path], overwrite: bool, numbered
         if not path.is_file():
             raise VidstyleError(f"{path} exists and is not a file")
         if not overwrite:
-            raise VidstyleError(f"{path} already exists; use --overwrite to replace it")
+            raise VidstyleError(f"{path} already exists; use {setting('overwrite')} to replace it")
     if not numbered and not target.parent.is_dir():
         raise VidstyleError(f"cannot write {target}: the folder {target.parent} does not exist")
     if not os.access(nearest_folder(target), os.W_OK):
@@ -42,7 +41,7 @@ class Stage:
         if existing and not overwrite:
             raise VidstyleError(f"{existing[0]} appeared meanwhile and was kept; this result is {self.publish_aside()}")
         if stale := set(existing) - set(self._move_to(self.target)):
-            logging.getLogger("vidstyle").warning(f"{len(stale)} older frames, from {min(stale)}, are still there")
+            notice(f"{len(stale)} older frames, from {min(stale)}, are still there")
 
     def publish_aside(self) -> Path:
         """Publish without replacing anything: under the target's name if it is free, or else one like it."""
