@@ -158,7 +158,8 @@ def test_a_mask_can_be_an_array_and_a_picture_a_path(tmp_path, style, white):
 @every_way
 def test_an_array_masks_a_video(source, tmp_path, style, how):
     run(source, tmp_path / "out.mkv", how, style, strength=1, end=2, codec="ffv1", mask=np.zeros((4, 4), bool))
-    assert np.array_equal(lumas(tmp_path / "out.mkv"), lumas(source)[:50])
+    run(source, tmp_path / "plain.mkv", "whole", end=2, codec="ffv1")
+    assert np.array_equal(lumas(tmp_path / "out.mkv"), lumas(tmp_path / "plain.mkv"))
 
 
 @pytest.mark.parametrize("mask", [np.full((4, 4), 255.0), np.zeros(4, bool), np.full((4, 4), np.nan), 5])
