@@ -27,7 +27,7 @@ def test_the_seed_and_nothing_else_decides_the_picture(monkeypatch):
     first = luma(view(), seed=3)
     assert rms(first, luma(view(), seed=4)) > 5
     for threads in 1, 5:
-        monkeypatch.setattr(kernels, "_pool", lambda _: ThreadPoolExecutor(threads))
+        monkeypatch.setattr(kernels, "_pool", lambda _, threads=threads: ThreadPoolExecutor(threads))
         np.testing.assert_array_equal(luma(view(), Style("oil"), seed=3), first)
 
 
