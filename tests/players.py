@@ -9,6 +9,9 @@ import numpy as np
 import pytest
 
 from vidstyle import stylize_video
+from vidstyle.core.colour import to_rgb
+from vidstyle.media.read.clip import Request
+from vidstyle.media.read.sources import open_clip
 
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffprobe"), reason="needs ffmpeg and ffprobe")
 
@@ -53,6 +56,12 @@ def heard(path, track=0):
     raw = ffmpeg("-copyts -i", path, f"-map 0:a:{track} -af aresample=8000:async=1:first_pts=0:min_hard_comp=0.001",
                  "-ac 1 -f f32le -")  # fmt: skip
     return np.frombuffer(raw, np.float32)
+
+
+def frames_of(path, **request):
+    """Every frame of an input, as RGB, and its clip."""
+    with open_clip(path, Request(**request)) as clip:
+        return [to_rgb(frame) for frame in clip.frames()], clip
 
 
 def passed_through(source, target, **options):

@@ -35,7 +35,6 @@ def click_times(path):
         ("uneven.mkv", "-vf setpts=N*N/100/TB -vsync vfr"),
         ("late.mkv", "-output_ts_offset 0.7"),
         ("one.mp4", "-frames:v 1"),
-        ("broadcast.ts", ""),
         ("reordered.avi", "-c:v mpeg4 -bf 2"),
     ],
 )

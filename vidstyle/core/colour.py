@@ -19,7 +19,8 @@ Weights = tuple[float, float]  # of red and of blue in luma
 
 CHROMA_WEIGHT = 1.6  # a step in Cb or Cr against the same step in Y
 BT709, BT601, BT2020 = (0.2126, 0.0722), (0.299, 0.114), (0.2627, 0.0593)
-_TAGGED = {1: BT709, 4: (0.30, 0.11), 5: BT601, 6: BT601, 7: (0.212, 0.087), 9: BT2020, 10: BT2020}  # ITU-T H.273
+YCGCO = (0.25, 0.25)  # its chroma is green and orange, not blue and red
+_TAGGED = {1: BT709, 4: (0.30, 0.11), 5: BT601, 6: BT601, 7: (0.212, 0.087), 8: YCGCO, 9: BT2020, 10: BT2020}  # H.273
 
 
 def encoding(weights: Weights = BT709) -> NDArray[np.float64]:
@@ -30,6 +31,8 @@ def encoding(weights: Weights = BT709) -> NDArray[np.float64]:
     matrix[0] = [*luma * (WHITE - BLACK) / 255, BLACK]
     matrix[1] = [*([0, 0, 1] - luma) / (1 - blue) * 112 / 255, NEUTRAL]
     matrix[2] = [*([1, 0, 0] - luma) / (1 - red) * 112 / 255, NEUTRAL]
+    if weights == YCGCO:
+        matrix[1:3, :3] = np.array([[-0.5, 1, -0.5], [1, 0, -1]]) * 112 / 255
     return matrix
 
 
@@ -60,11 +63,11 @@ def to_rgb(frame: Frame) -> Pixels:
     return rgb if frame.alpha is None else np.dstack([rgb, frame.alpha])
 
 
-def to_bt709(frame: Frame, weights: Weights) -> Frame:
+def with_matrix(frame: Frame, weights: Weights, wanted: Weights = BT709) -> Frame:
     """Change the matrix without passing through RGB. Grey stays grey, so chroma alone decides the change."""
-    if weights == BT709:
+    if weights == wanted:
         return frame
-    change = encoding() @ np.linalg.inv(encoding(weights))
+    change = encoding(wanted) @ np.linalg.inv(encoding(weights))
 
     def mixed(row: int, depth: int) -> np.ndarray:
         _, of_cb, of_cr, offset = change[row]

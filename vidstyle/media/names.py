@@ -6,8 +6,10 @@ from pathlib import Path
 
 from vidstyle.errors import VidstyleError
 
+STREAM = Path("-")  # the standard input or output
 PICTURE_FORMATS = {
     ".png": "PNG",
+    ".apng": "PNG",
     ".jpg": "JPEG",
     ".jpeg": "JPEG",
     ".jfif": "JPEG",
@@ -19,6 +21,8 @@ PICTURE_FORMATS = {
     ".avif": "AVIF",
     ".heic": "HEIF",
     ".heif": "HEIF",
+    ".exr": "EXR",
+    ".dpx": "DPX",
 }
 
 
@@ -49,6 +53,15 @@ class Numbered:
             return None
         return cls(path.parent, match[1], int(match[2] or 1), match[3])
 
+    @classmethod
+    def in_folder(cls, folder: Path) -> "Numbered | None":
+        """The one pattern that all the pictures of a folder follow, if there is one."""
+        paths = {path for path in folder.iterdir() if is_picture(path) and not path.name.startswith(".")}
+        name = min((path.name for path in paths), key=len, default="")  # the shortest has no more digits than padding
+        runs = reversed(list(re.finditer("[0-9]+", name)))
+        patterns = (cls(folder, name[: run.start()], len(run[0]), name[run.end() :]) for run in runs)
+        return next((pattern for pattern in patterns if set(pattern.existing().values()) == paths), None)
+
     def path(self, number: int) -> Path:
         return self.folder / f"{self.before}{number:0{self.digits}d}{self.after}"
 
@@ -60,7 +73,13 @@ class Numbered:
         return {number: self.path(number) for number in numbers if self.path(number) in paths}
 
 
+def sequence_named(path: Path) -> Numbered | None:
+    """The frames that an input's name stands for, as a pattern or a folder. A file of that very name wins."""
+    if path.is_dir():
+        return Numbered.in_folder(path)
+    return None if path.exists() else Numbered.parse(path)
+
+
 def files_named(path: Path) -> list[Path]:
-    """The files that an input's name stands for. A file of that very name wins over a pattern."""
-    numbered = None if path.exists() else Numbered.parse(path)
+    numbered = sequence_named(path)
     return [path] if numbered is None else list(numbered.existing().values())

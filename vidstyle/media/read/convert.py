@@ -10,14 +10,16 @@ import cv2
 import numpy as np
 from av.video.reformatter import ColorRange, Interpolation, VideoReformatter
 
-from vidstyle.core.colour import BT2020, from_rgb, to_bt709, weights_of
+from vidstyle.core.colour import BT2020, from_rgb, weights_of, with_matrix
 from vidstyle.core.frame import Frame, Plane
 from vidstyle.core.planes import each_plane
 from vidstyle.media.read import hdr
 from vidstyle.media.read.clip import Request, Shape
+from vidstyle.media.read.crop import Crop, cropped
 from vidstyle.options import fitted
 
 _ACCURATE = Interpolation.BICUBIC | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
+_YCGCO = 8  # as a matrix, in ITU-T H.273
 
 
 def planar_layout(alpha: bool, full_chroma: bool) -> str:
@@ -35,11 +37,18 @@ class Converter:
     """The first picture settles the shape; later ones of another size or format are made to match."""
 
     def __init__(
-        self, first: av.VideoFrame, pixel_aspect: Fraction, rate: Fraction, regular: bool, request: Request
+        self,
+        first: av.VideoFrame,
+        pixel_aspect: Fraction,
+        rate: Fraction,
+        regular: bool,
+        request: Request,
+        crop: Crop | None = None,
     ) -> None:
+        self._crop, self._usual_size = crop, (first.width, first.height)
+        first = self._cropped(first)
         self._transpose, self._flip_rows, self._flip_columns = _orientation(first)
         self._wide_gamut = request.wide_gamut
-        self._usual_size = first.width, first.height
         width, height = _with_square_pixels(first.width, first.height, pixel_aspect)
         width, height = fitted(*((height, width) if self._transpose else (width, height)), request.size)
         self._stored_size = (height, width) if self._transpose else (width, height)
@@ -63,8 +72,11 @@ class Converter:
         return VideoReformatter()
 
     def __call__(self, picture: av.VideoFrame, time: Fraction = Fraction(0)) -> Frame:
-        frame = replace(self._planes(picture), time=time)
+        frame = replace(self._planes(self._cropped(picture)), time=time)
         return each_plane(frame, self._upright) if self._transpose or self._flip_rows or self._flip_columns else frame
+
+    def _cropped(self, picture: av.VideoFrame) -> av.VideoFrame:
+        return cropped(picture, self._crop) if self._crop else picture
 
     def _needs_mapping(self, picture: av.VideoFrame) -> bool:
         wide = picture.color_primaries in hdr.WIDE_PRIMARIES
@@ -81,7 +93,7 @@ class Converter:
             rgb = self._reformatter.reformat(picture, *self._stored_size, packed, interpolation=_ACCURATE)
             return from_rgb(np.asarray(rgb.to_ndarray(), np.uint8))
         frame = Frame(*plane_views(self._reformatted(picture, layout)))  # type: ignore[arg-type]
-        return to_bt709(frame, weights_of(picture.colorspace, *self._usual_size))
+        return with_matrix(frame, weights_of(picture.colorspace, *self._usual_size))
 
     def _reformatted(self, picture: av.VideoFrame, layout: str, matrix: str | None = None) -> av.VideoFrame:
         """In `layout` at limited range; ordinary video is that already."""
@@ -90,11 +102,14 @@ class Converter:
         full = full or (grey and picture.color_range == ColorRange.UNSPECIFIED)
         if not full and picture.format.name == layout and (picture.width, picture.height) == self._stored_size:
             return picture
+        # FFmpeg's scaler refuses YCgCo, even when the matrix is to stay as it is.
+        kept = "ITU709" if picture.colorspace == _YCGCO else None
         return self._reformatter.reformat(
             picture,
             *self._stored_size,
             layout,
-            dst_colorspace=matrix,
+            src_colorspace=kept,
+            dst_colorspace=matrix or kept,
             interpolation=_ACCURATE,
             src_color_range=ColorRange.JPEG if full else ColorRange.MPEG,
             dst_color_range=ColorRange.MPEG,

@@ -15,31 +15,40 @@ from av.video.stream import VideoStream
 from vidstyle.errors import VidstyleError
 from vidstyle.media.coded import Packet
 from vidstyle.media.limits import VIDEO_LIMIT, VIDEO_PIXELS
-from vidstyle.media.names import check_readable
-from vidstyle.media.read import ffmpeg_log
+from vidstyle.media.names import STREAM, check_readable
+from vidstyle.media.read import ffmpeg_log, gif, stdin
+from vidstyle.media.stills import verifies
 
 DECODER_OPTIONS = {"max_pixels": str(VIDEO_PIXELS * 21 // 20)}  # decoders count their padding too
 DECODER_THREADS = 3  # each holds frames of its own, so memory would otherwise grow with the cores
 COLOUR_TAGS = ("colorspace", "color_range", "color_primaries", "color_trc")
+READ_MARGIN = 15  # seconds read around a range, for a subtitle already on screen and for loose interleaving
 MAX_SHORTFALL = Fraction(1, 2)  # seconds by which a header may overstate the length
 _FORMATS_WITH_LENGTH = ("mov", "matroska", "flv", "asf", "mxf", "ivf", "rm")  # that of other formats is a guess
+_ENDED_EARLY = "ended prematurely"
 _END_MARKERS = {"gif": b"\0;", "apng": b"IEND"}  # these state no length, but end with a marker
 
 
-def open_input(path: Path) -> InputContainer:
-    """The name is only ever a file's, and a playlist can name nothing but files."""
-    check_readable(path)
-    only_files = {"protocol_whitelist": "file", "pattern_type": "none"}
+def name_of(path: Path) -> str:
+    return stdin.NAME if path == STREAM else str(path)
+
+
+def open_input(path: Path) -> tuple[InputContainer, list[str]]:
+    """The file, and its demuxer's complaints so far. A playlist can name nothing but files, and a stream nothing."""
+    if path != STREAM:
+        check_readable(path)
+    file, protocols = (stdin.StandardInput(), "none") if path == STREAM else (f"file:{path}", "file")
+    options = DECODER_OPTIONS | {"protocol_whitelist": protocols, "pattern_type": "none"}
     with ffmpeg_log.enabled(), av.logging.Capture() as log:
         try:
-            container = av.open(f"file:{path}", "r", options=DECODER_OPTIONS | only_files)
+            container = av.open(file, "r", options=options)
         except av.FFmpegError as error:
             reason = error.strerror if isinstance(error, PermissionError) else "it is damaged, or not a video"
-            raise VidstyleError(f"cannot read {path}: {reason}") from error
+            raise VidstyleError(f"cannot read {name_of(path)}: {reason}") from error
     if any("exceeds specified max pixel count" in message for _, _, message in log):
         container.close()
-        raise VidstyleError(f"{path} is too large: {VIDEO_LIMIT}")
-    return container
+        raise VidstyleError(f"{name_of(path)} is too large: {VIDEO_LIMIT}")
+    return container, ffmpeg_log.errors_in(log, container.format.name)
 
 
 def prepare_decoder(codec: VideoCodecContext) -> None:
@@ -77,8 +86,19 @@ def stamp_of(packet: Packet) -> Fraction | None:
 class Packets:
     """The packets of a file from wherever it stands, with the times at which something was wrong."""
 
-    def __init__(self, path: Path, container: InputContainer, track: VideoStream) -> None:
-        self.faults: list[Fraction] = []
+    def __init__(
+        self,
+        path: Path,
+        container: InputContainer,
+        track: VideoStream,
+        complaints: list[str],
+        backlog: stdin.Backlog | None,
+    ) -> None:
+        # Opening a file reads its first packets, and Matroska's demuxer reports a fault among them only then.
+        complaints = complaints if "matroska" in container.format.name else []
+        self._ends_early = any(_ENDED_EARLY in message for message in complaints)
+        self.faults: list[Fraction] = [Fraction(0)] if complaints and not self._ends_early else []
+        self._backlog = backlog
         self.reached = Fraction(0)  # the latest end of any packet
         self.count = 0  # of the picture's packets
         self._path, self._container, self._track = path, container, track
@@ -94,7 +114,7 @@ class Packets:
                     self.faults.append(self.reached)
                     return
             complained = ffmpeg_log.errors_in(log, self._container.format.name)
-            if complained or (packet is not None and packet.is_corrupt):
+            if complained or (self._ends_early if packet is None else packet.is_corrupt):
                 self.faults.append(self.reached)
             if packet is None:
                 return
@@ -104,6 +124,8 @@ class Packets:
                 self.count += 1
                 if packet.size:
                     yield packet
+            elif self._backlog and packet.size:
+                self._backlog.add(packet, stamp)
 
     @property
     def stated_end(self) -> Fraction | None:
@@ -116,16 +138,21 @@ class Packets:
             return None
         return Fraction(container.duration, av.time_base)
 
+    def has_broken_blocks(self) -> bool:
+        """In the formats where FFmpeg passes over them in silence."""
+        is_whole = {"gif": gif.is_whole, "apng": verifies}.get(self._container.format.name)
+        return is_whole is not None and self._path != STREAM and not is_whole(self._path)
+
     def is_cut_short(self) -> bool:
         """Whether the file stops before its header says, once it has been read to the end."""
         name, stated_end = self._container.format.name, self.stated_end
-        if name in _END_MARKERS:
+        if name in _END_MARKERS and self._path != STREAM:
             with self._path.open("rb") as file:
                 file.seek(max(0, self._path.stat().st_size - 64))
                 return _END_MARKERS[name] not in file.read()
         if stated_end is None:
             return False
-        if "mp4" in name:
+        if "mp4" in name and self._path != STREAM:
             lasts = (track.index_entries[-1] for track in self._container.streams if len(track.index_entries))
             return any(last.pos + last.size > (self._container.size or 0) for last in lasts)
         if "matroska" in name:  # it logs a missing end, and may hold its last frame for any time

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.core.colour import BT2020, Weights, encoding
+from vidstyle.core.colour import BT2020, Pixels, Weights, encoding, to_rgb
 from vidstyle.core.frame import Floats, Frame, Plane
 from vidstyle.core.kernels import kernel
 
@@ -30,6 +31,12 @@ def to_sdr(planes: Sequence[Deep], weights: Weights, transfer: int, primaries: i
     result = np.empty(y.shape, np.uint8), np.empty(cb.shape, np.uint8), np.empty(cb.shape, np.uint8)
     _look_up(_table(weights, transfer, primaries), y, cb, cr, *result)
     return Frame(*result, (alpha[0] >> 2).astype(np.uint8) if alpha else None)
+
+
+def rgb_to_sdr(rgb: Pixels, transfer: int, primaries: int) -> Pixels:
+    """The same for a still."""
+    planes = cv2.split(cv2.transform(rgb.astype(np.uint16), 4 * encoding(BT2020)[:3]))
+    return to_rgb(to_sdr([np.asarray(plane, np.uint16) for plane in planes], BT2020, transfer, primaries))
 
 
 @lru_cache(4)

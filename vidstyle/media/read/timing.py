@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import chain, pairwise
 from math import ceil
 from statistics import median
-from typing import Any
+from typing import Any, TypeVar
 
 from vidstyle.core.frame import Frame
 
@@ -14,6 +14,8 @@ MILLISECOND = Fraction(1, 1000)
 FALLBACK_RATE = Fraction(25)
 MAX_STEP_BACK = Fraction(1, 4)  # a clock that goes further back than this has been reset
 MAX_GAP = 10  # seconds; in a broadcast stream, a longer gap is a new clock rather than a pause
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +77,13 @@ def is_regular(stamps: Sequence[Fraction], rate: Fraction) -> bool:
     """Whether the first stamps, in the order of decoding, are evenly spaced."""
     settled = sorted(stamps)[: len(stamps) * 2 // 3]  # frames between the last ones are still to come
     return all(abs(later - earlier - 1 / rate) <= MILLISECOND for earlier, later in pairwise(settled))
+
+
+def on_screen_from(timed: Iterable[tuple[Fraction, Item]], time: Fraction) -> Iterator[tuple[Fraction, Item]]:
+    """Skip to the item that is on screen at `time`."""
+    for item, following in pairwise(chain(timed, [None])):
+        if item is not None and (following is None or following[0] > time + MILLISECOND / 2):
+            yield item
 
 
 def at_steady_rate(frames: Iterable[Cue], rate: Fraction, end: Callable[[], Fraction]) -> Iterator[Cue]:

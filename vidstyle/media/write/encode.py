@@ -13,7 +13,8 @@ from av.filter import Graph
 from av.video.reformatter import ColorRange, VideoReformatter
 from av.video.stream import VideoStream
 
-from vidstyle.core.colour import to_rgb
+from vidstyle.core import colour
+from vidstyle.core.colour import to_rgb, weights_of, with_matrix
 from vidstyle.core.frame import Frame
 from vidstyle.core.planes import on_black, with_full_chroma, with_half_chroma
 from vidstyle.core.resample import padded
@@ -23,6 +24,7 @@ from vidstyle.media.read.clip import Shape
 from vidstyle.media.read.convert import planar_layout, plane_views
 from vidstyle.media.read.demux import COLOUR_TAGS
 from vidstyle.media.read.filters import palette_graph, pushed
+from vidstyle.media.still_colour import UNSPECIFIED
 from vidstyle.media.write.formats import Container, codec_for, holds_alpha
 from vidstyle.options import Options
 
@@ -37,6 +39,13 @@ class Encoder:
 
     def __init__(self, output: OutputContainer, container: Container, shape: Shape, options: Options) -> None:
         codec = codec_for(container, options, shape.alpha)
+        if min(shape.width, shape.height) < codec.min_side:
+            raise VidstyleError(
+                f"{codec.encoder} cannot encode {shape.width}x{shape.height} video: "
+                f"each side must be at least {codec.min_side}"
+            )
+        # Where the matrix cannot be named, use the one that a reader will assume.
+        self._matrix = weights_of(BT709 if container.tags_colour else UNSPECIFIED, shape.width, shape.height)
         self._alpha = shape.alpha and holds_alpha(container, codec)
         layout = (codec.alpha_layout if self._alpha else codec.layout) or planar_layout(self._alpha, shape.full_chroma)
         settings = codec.options | (codec.fast_options if options.fast else {})
@@ -131,6 +140,7 @@ class Encoder:
     def _picture(self, frame: Frame) -> av.VideoFrame:
         if self._layout == "pal8":
             return av.VideoFrame.from_ndarray(self._levels[to_rgb(frame)], "rgba" if self._alpha else "rgb24")
+        frame = with_matrix(frame, colour.BT709, self._matrix)
         full_chroma = "420" not in self._layout
         frame = with_full_chroma(frame) if full_chroma else with_half_chroma(frame)
         picture = av.VideoFrame(self._codec.width, self._codec.height, planar_layout(self._alpha, full_chroma))

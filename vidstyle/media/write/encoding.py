@@ -10,7 +10,6 @@ from pathlib import Path
 
 import av
 
-from vidstyle.core.colour import to_rgb
 from vidstyle.core.frame import Frame
 from vidstyle.errors import VidstyleError
 from vidstyle.media.coded import Coded
@@ -18,12 +17,12 @@ from vidstyle.media.read.clip import Request, Shape
 from vidstyle.media.read.convert import Converter
 from vidstyle.media.read.numbered import PicturePiece
 from vidstyle.media.read.packet_recorder import Excerpt
-from vidstyle.media.stills import Packed, encode_picture
+from vidstyle.media.stills import Packed
+from vidstyle.media.write.animation import FRAME_NAME
 from vidstyle.media.write.encode import BT709, Encoder
 from vidstyle.media.write.formats import Container, codec_for
+from vidstyle.media.write.numbered import TICK, PictureEncoder
 from vidstyle.options import Options
-
-TICK = Fraction(1, 1_000_000)  # of numbered frames, which have no clock of their own
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +37,13 @@ class Encoding:
 
     def encoder(self) -> "VideoEncoder | PictureEncoder":
         """A new encoder, whose packets refer to no earlier ones."""
-        return PictureEncoder(self.name) if self.container is None else VideoEncoder(self, self.container)
+        if self.container is None:
+            return PictureEncoder(self.name)
+        return PictureEncoder(FRAME_NAME) if self.container.of_pictures else VideoEncoder(self, self.container)
 
     def decoded(self, packets: Sequence[Coded], count: int) -> list[Frame]:
         """The first frames of a chunk, timed from zero. Odd sides may have grown by one."""
-        if self.container is None:
+        if self.container is None or self.container.of_pictures:
             area = self.shape.width * self.shape.height
             files = [(coded.pts * TICK, Packed(self.name, coded.data, area)) for coded in packets[:count]]
             frames = list(PicturePiece(self.shape, files).frames())
@@ -76,14 +77,3 @@ class VideoEncoder:
     def finish(self, end: Fraction) -> list[Coded]:
         with self._output:
             return [Coded.of(packet) for packet in self._encoder.finish(end)]
-
-
-class PictureEncoder:
-    def __init__(self, name: Path) -> None:
-        self._name = name
-
-    def encode(self, frame: Frame) -> list[Coded]:
-        return [Coded(encode_picture(self._name, to_rgb(frame)), round(frame.time / TICK))]
-
-    def finish(self, end: Fraction) -> list[Coded]:
-        return []

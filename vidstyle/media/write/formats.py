@@ -1,11 +1,13 @@
 """The containers and codecs that can be written, and which go together."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
 from vidstyle.errors import VidstyleError, setting
-from vidstyle.media.names import Numbered
+from vidstyle.media.names import PICTURE_FORMATS, STREAM, Numbered, is_picture
+from vidstyle.media.stills import contents
 from vidstyle.options import Options
 
 
@@ -16,6 +18,7 @@ class Codec:
     layout: str | None = "yuv420p"  # None: whichever holds the frames exactly
     alpha_layout: str | None = None
     even: bool = False  # whether it needs even sides
+    min_side: int = 1
     crf: int | None = None
     max_crf: int = 51
     options: dict[str, str] = field(default_factory=dict)
@@ -36,6 +39,8 @@ class Container:
     subtitle_encoder: str | None = None
     edit_lists: bool = False
     tags_colour: bool = True
+    holds_timecode: bool = False
+    of_pictures: bool = False  # an animation, made from stills
     min_ticks: int = 0  # frames that follow another sooner than this are left out
     options: dict[str, str] = field(default_factory=dict)
 
@@ -62,6 +67,7 @@ CODECS = {
     "av1": Codec(
         encoder="libsvtav1",
         decoder="libdav1d",
+        min_side=16,  # it corrupts memory on tiny frames
         even=True,
         crf=28,
         max_crf=63,
@@ -81,6 +87,7 @@ CODECS = {
         encoder="prores_aw", decoder="prores", layout="yuv422p10le", alpha_layout="yuva444p10le", even=True
     ),
     "ffv1": Codec(encoder="ffv1", decoder="ffv1", layout=None, options={"level": "3"}),
+    "raw": Codec(encoder="rawvideo", decoder="rawvideo", layout=None),
     # With a palette in every frame, a chunk can do without its header.
     "gif": Codec(encoder="gif", decoder="gif", layout="pal8", alpha_layout="pal8", options={"global_palette": "0"}),
 }
@@ -103,6 +110,7 @@ _MP4 = Container(
     subtitles=("mov_text",),
     subtitle_encoder="mov_text",
     edit_lists=True,
+    holds_timecode=True,
     options={"movflags": "+faststart"},
 )
 _MKV = Container(
@@ -112,6 +120,7 @@ _MKV = Container(
     sound_encoder="flac",
     subtitles=("subrip", "ass", "webvtt", "dvd_subtitle", "dvb_subtitle", "hdmv_pgs_subtitle"),
     subtitle_encoder="subrip",
+    holds_timecode=True,
 )
 CONTAINERS = {
     ".mp4": _MP4,
@@ -130,16 +139,50 @@ CONTAINERS = {
     # Browsers slow down GIF frames shorter than 2/100 s.
     ".gif": Container(muxer="gif", codecs=("gif",), tick=Fraction(1, 100), tags_colour=False, min_ticks=2),
 }
+_ANIMATIONS = {
+    kind: Container(muxer=muxer, codecs=(), tags_colour=False, of_pictures=True)
+    for kind, muxer in (("WEBP", "webp"), ("AVIF", "avif"), ("PNG", "apng"))
+}
+# With no index to keep and little to interleave, memory stays flat.
+_PIPE = Container(
+    muxer="nut",
+    codecs=("raw", "ffv1"),
+    sound=None,
+    sound_encoder="flac",
+    tags_colour=False,
+    options={"write_index": "0", "flush_packets": "1", "max_interleave_delta": "1000000"},
+)
+
+
+def names_video(target: Path) -> bool:
+    """Whether an output is a video, numbered frames or a stream, whatever the input."""
+    return target == STREAM or target.suffix.lower() in CONTAINERS or Numbered.parse(target) is not None
+
+
+def is_still_job(source: Path, target: Path) -> bool:
+    """Whether a job makes one still, or pages, rather than frames in time."""
+    if source == STREAM or source.is_dir() or not is_picture(target):
+        return False
+    held = None
+    if source.is_file() and (is_picture(source) or source.suffix.lower() == ".gif"):
+        with suppress(VidstyleError):  # the job will say what is wrong
+            held = contents(source)
+    if Numbered.parse(target):
+        return is_picture(source) and source.is_file() and (held is None or held.count == 1)
+    return not (held and held.animated and PICTURE_FORMATS[target.suffix.lower()] in _ANIMATIONS)
 
 
 def container_for(target: Path, options: Options) -> Container | None:
     """The container that a name asks for, or None for numbered frames. Refuses a codec that does not fit."""
-    if Numbered.parse(target):
+    numbered, animation = Numbered.parse(target), _ANIMATIONS.get(PICTURE_FORMATS.get(target.suffix.lower(), ""))
+    if numbered or animation:
         if options.codec is not None or options.crf is not None:
-            raise VidstyleError(f"{setting('codec')} and {setting('crf')} do not apply to numbered frames")
-        return None
-    if (container := CONTAINERS.get(target.suffix.lower())) is None:
-        raise VidstyleError(f"cannot write {target}: name a picture, or end the name in {', '.join(CONTAINERS)}")
+            kind = "numbered frames" if numbered else target.suffix
+            raise VidstyleError(f"{setting('codec')} and {setting('crf')} do not apply to {kind}")
+        return None if numbered else animation
+    if (container := _PIPE if target == STREAM else CONTAINERS.get(target.suffix.lower())) is None:
+        instead = "number the frames with %04d" if is_picture(target) else "name a picture"
+        raise VidstyleError(f"cannot write {target}: {instead}, or end the name in {', '.join(CONTAINERS)}")
     codec_for(container, options, alpha=False)
     return container
 

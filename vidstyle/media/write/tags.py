@@ -1,5 +1,6 @@
 """The tags and chapters that go from the input to the output."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
@@ -14,15 +15,24 @@ _KEPT = {"title", "artist", "album", "composer", "copyright", "genre", "descript
 _KEPT |= {"creation_time", "language", "handler_name", "filename", "mimetype"}
 
 
+# FFmpeg's names for QuickTime's numbered languages, where they are not ISO 639-2 codes.
+_ISO_LANGUAGES = {"sve": "swe", "iri": "gle", "hr ": "hrv", "fo ": "fao", "sr ": "srp", "pa ": "pan"}
 # Some languages have two ISO 639-2 codes, and FFmpeg knows QuickTime's number for only one.
 _QUICKTIME_LANGUAGES = {"deu": "ger", "fre": "fra", "nld": "dut", "zho": "chi", "ell": "gre", "isl": "ice"}
 
 
 def kept_tags(tags: Mapping[str, str], muxer: str) -> dict[str, str]:
     kept = {key.lower(): value for key, value in tags.items() if key.lower() in _KEPT}
-    if muxer == "mov" and kept.get("language") in _QUICKTIME_LANGUAGES:
-        kept["language"] = _QUICKTIME_LANGUAGES[kept["language"]]
+    if language := kept.get("language"):
+        language = _ISO_LANGUAGES.get(language, language)
+        kept["language"] = _QUICKTIME_LANGUAGES.get(language, language) if muxer == "mov" else language
     return kept
+
+
+def iso_languages(output: OutputContainer) -> dict[int, str]:
+    """By the index of each track that has one."""
+    stated = {track.index: track.metadata.get("language", "und") for track in output.streams}
+    return {index: code for index, code in stated.items() if code != "und" and re.fullmatch("[a-z]{3}", code)}
 
 
 def copy_chapters(source: InputContainer, output: OutputContainer, origin: Fraction, length: Fraction | None) -> None:

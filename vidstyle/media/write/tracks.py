@@ -1,25 +1,33 @@
 """Everything in a file but its picture, carried to the output in step with any source of video packets."""
 
-import logging
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain
 from typing import Any
 
 import av
 from av.container import OutputContainer
 from av.stream import Discard, Disposition
 
+from vidstyle.errors import notice
 from vidstyle.media.coded import Packet
 from vidstyle.media.read.clip import OtherTracks
-from vidstyle.media.read.demux import is_broadcast, open_input, picture_track, ratio, seconds, stamp_of
+from vidstyle.media.read.demux import (
+    READ_MARGIN,
+    is_broadcast,
+    name_of,
+    open_input,
+    picture_track,
+    ratio,
+    seconds,
+    stamp_of,
+)
 from vidstyle.media.read.timing import Clock
 from vidstyle.media.write.formats import Container
 from vidstyle.media.write.stream_copy import SoundTranscoder, StreamCopy, SubtitleTranscoder, TrackWriter
 from vidstyle.media.write.tags import copy_chapters, kept_tags
 
-READ_MARGIN = 15  # seconds read around a range, for a subtitle already on screen and for loose interleaving
 PREROLL = Fraction(1, 10)  # sound from before the start that a decoder needs to settle
 _TEXT = ("subrip", "srt", "ass", "ssa", "webvtt", "mov_text", "text")
 
@@ -31,12 +39,14 @@ class Tracks:
         self.damage: str | None = None
         self._others, self._container = others, container
         self._length = None if others.end is None else others.end - others.origin
-        self._input = source = open_input(others.path)
+        self._input = source = others.backlog.container if others.backlog else open_input(others.path)[0]
         self._writers: dict[int, TrackWriter] = {}
         self._clocks: dict[int, Clock] = {}
         picture, left = picture_track(source), []
         for track in source.streams:
             if track is picture or (track.type == "data" and _is_chapter_track(track) and source.chapters()):
+                continue
+            if track.type == "data" and "timecode" in track.metadata and container.holds_timecode and others.timecode:
                 continue
             if (writer := self._writer_for(track, output)) is None:
                 left.append(_describe(track))
@@ -45,25 +55,36 @@ class Tracks:
             writer.track.disposition = track.disposition
             self._writers[track.index] = writer
         if left:
-            logging.getLogger("vidstyle").warning(f"not carried into the output: {', '.join(left)}")
+            notice(f"not carried into the output: {', '.join(left)}")
         output.metadata.update(kept_tags(source.metadata, container.muxer))
         copy_chapters(source, output, others.origin, self._length)
-        unread, opening = self._read(), []
-        for time, packet in unread:  # a track's delay goes in the header, so it must be met now
-            opening.append((time, packet))
-            if time > 1:
-                break
-        self._unread = chain(opening, unread)
-        self._next = next(self._unread, None)
+        if others.backlog:
+            others.backlog.claimed = bool(self._writers)
+        self._unread, self._ending = self._read(), False
+        self._ready: deque[tuple[Fraction, Packet]] = deque()
+        while self._read_one() and self._ready[-1][0] <= 1:  # a track's delay goes in the header, so must be met now
+            pass
 
     def until(self, time: Fraction | None) -> Iterator[Packet]:
         """The packets that begin up to `time`, or with None all that remain."""
-        while self._next is not None and (time is None or self._next[0] <= time):
-            yield self._next[1]
-            self._next = next(self._unread, None)
+        self._ending = time is None
+        while (self._ready or self._read_one()) and (time is None or self._ready[0][0] <= time):
+            yield self._ready.popleft()[1]
+
+    def note_broken(self, kind: str, time: Fraction) -> None:
+        if time > PREROLL:  # a stream may begin in mid-packet
+            self.damage = (
+                f"{name_of(self._others.path)} is damaged: its {kind} track is broken near {float(time):.1f} s"
+            )
 
     def close(self) -> None:
-        self._input.close()
+        if not self._others.backlog:
+            self._input.close()
+
+    def _read_one(self) -> bool:
+        if (timed := next(self._unread, None)) is not None:
+            self._ready.append(timed)
+        return timed is not None
 
     def _writer_for(self, track: Any, output: OutputContainer) -> TrackWriter | None:
         container, name = self._container, _codec_name(track)
@@ -79,10 +100,26 @@ class Tracks:
             return StreamCopy(track, output)
         return None
 
-    def _read(self) -> Iterator[tuple[Fraction, Packet]]:
-        source, time = self._input, Fraction(0)
+    def _read(self) -> Iterator[tuple[Fraction, Packet] | None]:
+        """None means that a stream has no more yet."""
         if not self._writers:
             return
+        time = Fraction(0)
+        for packet in self._others.backlog.packets() if self._others.backlog else self._demuxed():
+            if packet is None:
+                if self._ending:
+                    break
+                yield None
+            elif packet.size and packet.stream_index in self._writers:
+                time = self._time_of(packet)
+                if self._length is not None and time > self._length + READ_MARGIN:
+                    break
+                yield from ((time, written) for written in self._written(packet, time))
+        for writer in self._writers.values():
+            yield from ((time, packet) for packet in writer.finish())
+
+    def _demuxed(self) -> Iterator[Packet]:
+        source = self._input
         if self._others.origin - READ_MARGIN > Fraction(source.start_time or 0, av.time_base):
             with suppress(av.FFmpegError):  # reading from the top gives the same packets
                 source.seek(int((self._others.origin - READ_MARGIN) * av.time_base))
@@ -90,14 +127,7 @@ class Tracks:
             if track.index not in self._writers:
                 track.discard = Discard.all
         with suppress(av.FFmpegError):  # the picture's reader meets the same fault, and reports it
-            for packet in source.demux():
-                if packet.size and packet.stream_index in self._writers:
-                    time = self._time_of(packet)
-                    if self._length is not None and time > self._length + READ_MARGIN:
-                        break
-                    yield from ((time, written) for written in self._written(packet, time))
-        for writer in self._writers.values():
-            yield from ((time, packet) for packet in writer.finish())
+            yield from source.demux()
 
     def _time_of(self, packet: Packet) -> Fraction:
         if packet.stream_index not in self._clocks:
@@ -126,10 +156,7 @@ class Tracks:
         try:
             return writer.write(packet)
         except av.FFmpegError:
-            if time > PREROLL:  # a stream may begin in mid-packet
-                self.damage = (
-                    f"{self._others.path} is damaged: its {writer.track.type} track is broken near {float(time):.1f} s"
-                )
+            self.note_broken(writer.track.type, time)
             return []
 
 
