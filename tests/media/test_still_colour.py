@@ -36,12 +36,11 @@ def png_with(path, samples, name, body):
 
 LINEAR = [
     (b"iCCP", b"sRGB\0\0" + zlib.compress(linear_profile())),
-    (b"gAMA", (100_000).to_bytes(4)),
     (b"cICP", b"\1\10\0\1"),
 ]
 
 
-@pytest.mark.parametrize("chunk", LINEAR, ids=["profile", "gamma", "code points"])
+@pytest.mark.parametrize("chunk", LINEAR, ids=["profile", "code points"])
 @pytest.mark.parametrize("channels", [1, 3])
 def test_linear_png(tmp_path, chunk, channels):
     grey = png_with(tmp_path / "a.png", np.full((4, 4, channels), 55, np.uint8), *chunk)

@@ -15,7 +15,6 @@ from vidstyle.media.read import hdr
 
 LINEAR = 8  # as a transfer function, in ITU-T H.273
 UNSPECIFIED = 2
-SRGB_GAMMA, GAMMA_TOLERANCE = 1 / 2.2, 0.02  # a PNG's gAMA this near to sRGB's means sRGB
 _LEVELS = np.arange(256) / 255
 _LIGHT = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4).astype(np.float32)
 
@@ -48,8 +47,8 @@ def code_points(image: Image.Image, head: bytes) -> CodePoints:
 
 def to_srgb(image: Image.Image, points: CodePoints, deep: Callable[[], Floats | None]) -> Pixels:
     """RGB without any alpha. `deep` gives the samples unrounded, from 0 to 255, if the file has more than 8 bits."""
-    info, image = image.info, _plain(image)
-    if (convert := _conversion(image.mode, info, points)) is None:
+    profile, image = image.info.get("icc_profile"), _plain(image)
+    if (convert := _conversion(image.mode, profile, points)) is None:
         return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
     if (levels := deep()) is None or levels.shape != np.asarray(image).shape:
         return np.asarray(convert(image))
@@ -69,22 +68,21 @@ def _plain(image: Image.Image) -> Image.Image:
     return image if image.mode == mode else image.convert(mode)
 
 
-def _conversion(mode: str, info: dict[Any, Any], points: CodePoints) -> Conversion | None:
+def _conversion(mode: str, profile: bytes | None, points: CodePoints) -> Conversion | None:
     """None for a picture that is sRGB already. An ICC profile cannot describe HDR, so those code points win."""
     primaries, transfer = points
-    if info.get("icc_profile") and transfer not in (hdr.PQ, hdr.HLG):
-        return _by_profile(mode, info["icc_profile"])
+    if profile and transfer not in (hdr.PQ, hdr.HLG):
+        return _by_profile(mode, profile)
     if transfer == LINEAR:
-        return _by_gamma(1, primaries)
+        return lambda image: _from_linear_picture(image, primaries)
     if transfer in (hdr.PQ, hdr.HLG) or primaries in hdr.WIDE_PRIMARIES:
         return lambda image: hdr.rgb_to_sdr(np.asarray(image.convert("RGB")), transfer, primaries)
-    gamma = SRGB_GAMMA if "srgb" in info or transfer != UNSPECIFIED else info.get("gamma") or SRGB_GAMMA
-    return _by_gamma(gamma, primaries) if abs(gamma - SRGB_GAMMA) > GAMMA_TOLERANCE else None
+    return None
 
 
-def _by_gamma(gamma: float, primaries: int) -> Conversion:
-    curve, matrix = (_LEVELS ** (1 / gamma)).astype(np.float32), np.array(hdr.WIDE_PRIMARIES.get(primaries, np.eye(3)))
-    return lambda image: from_linear(np.asarray(cv2.transform(curve[np.asarray(image.convert("RGB"))], matrix)))
+def _from_linear_picture(image: Image.Image, primaries: int) -> Pixels:
+    light = np.asarray(image.convert("RGB")) / np.float32(255)
+    return from_linear(np.asarray(cv2.transform(light, np.array(hdr.WIDE_PRIMARIES.get(primaries, np.eye(3))))))
 
 
 def _by_profile(mode: str, profile: bytes) -> Conversion | None:

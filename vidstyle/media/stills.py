@@ -38,7 +38,17 @@ _MAX_SIDE = {"JPEG": 65500, "WEBP": 16383}
 _TAKEN = ExifTags.Base.DateTimeOriginal
 _HEAD = 2**16  # bytes, within which a file describes its colours
 _PNG_DEPTH = 24  # where a PNG states its bits per sample
-_UNREADABLE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, struct.error, av.FFmpegError)
+_UNREADABLE = (
+    OSError,
+    ValueError,
+    SyntaxError,
+    EOFError,
+    RuntimeError,
+    TypeError,
+    LookupError,
+    struct.error,
+    av.FFmpegError,
+)
 
 
 @dataclass(frozen=True, slots=True)
