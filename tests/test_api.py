@@ -66,6 +66,15 @@ def test_times_rates_and_sizes():
     assert sizes == [(720, 1280)] * 2 + [(540, 960)] * 4
 
 
+@pytest.mark.parametrize("source", [(1079, 1920), (1081, 1920), (1080, 1919), (608, 1080), (406, 720), (2160, 3838)])
+def test_a_source_that_is_a_pixel_off_gets_the_size_asked_for(source):
+    assert fitted(*source, "1080x1920") == (1080, 1920) and fitted(*source[::-1], (1920, 1080)) == (1920, 1080)
+
+
+def test_another_shape_is_not_stretched():
+    assert fitted(1920, 1088, "1920x1080") == (1906, 1080) and fitted(3, 2, "90x90") == (90, 60)
+
+
 def test_same_seed_gives_the_same_picture_by_either_spelling(style):
     painted = stylize_image(PHOTO, style, seed=3, keep_faces=0)
     assert painted.shape == PHOTO.shape and (painted != PHOTO).any()

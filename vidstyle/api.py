@@ -15,10 +15,11 @@ from vidstyle.jobs.report import BatchReport, Incomplete, PreviewReport, Report
 from vidstyle.jobs.still import paint_given, paint_still
 from vidstyle.jobs.style import Style, TemplateLike, as_style
 from vidstyle.jobs.video import paint_video
-from vidstyle.media.names import Numbered, is_picture
+from vidstyle.media.names import STREAM
 from vidstyle.media.read.camera import Source
 from vidstyle.media.stills import read_picture
-from vidstyle.media.write.staging import check_target, staged
+from vidstyle.media.write.formats import is_still_job, names_video
+from vidstyle.media.write.staging import check_target, nearest_folder, remove_abandoned, staged
 from vidstyle.options import FileName, Options
 from vidstyle.people import model
 from vidstyle.preview.viewer import run_preview
@@ -33,23 +34,23 @@ _DEFAULTS = Options()
 def stylize_video(
     source: FileName, target: FileName, template: TemplateLike, options: Options = _DEFAULTS, **changes: Any
 ) -> Report:
-    """Paint a file into a file, as the command line does. Either may be a video, numbered frames or a still.
+    """Paint a file into a file, as the command line does. Either may be a video, frames, a still or `-`.
 
     A damaged source raises `Incomplete` after what could be read of it has been saved.
     """
     options = replace(options, **changes)
-    source, target = Path(source), Path(target)
-    if source.is_dir():
+    source, target = _named(source), _named(target)
+    if source != STREAM and source.is_dir() and (not names_video(target) or target.is_dir()):
         return stylize_folder(source, target, template, options)
     inputs = _checked_inputs(source, target, template, options)
-    still = is_picture(target) and (Numbered.parse(target) is None or (is_picture(source) and source.is_file()))
-    return _run(lambda: (paint_still if still else paint_video)(source, target, template, options, inputs), options)
+    job = paint_still if is_still_job(source, target) else paint_video
+    return _run(lambda: job(source, target, template, options, inputs), options)
 
 
 def stylize_folder(
     source: FileName, target: FileName, template: TemplateLike, options: Options = _DEFAULTS, **changes: Any
 ) -> BatchReport:
-    """Paint each picture under `source`, alone, into the same name under `target`.
+    """Paint each picture and video under `source`, alone, into the same name under `target`.
 
     If some cannot be painted, `Incomplete` is raised after the rest have been.
     """
@@ -80,9 +81,10 @@ def stylize_image(
     rgb: Pixels | FileName, template: TemplateLike, options: Options = _DEFAULTS, **changes: Any
 ) -> Pixels:
     """Paint one uint8 RGB or RGBA array, or the picture in a file. A grey array comes back as RGB."""
-    (painted,) = stylize(
-        [read_picture(Path(rgb)) if isinstance(rgb, str | PathLike) else rgb], template, options, **changes
-    )
+    if isinstance(rgb, str | PathLike):
+        _checked_inputs(rgb, None, template, replace(replace(options, **changes), report=None))
+        rgb = read_picture(Path(rgb))
+    (painted,) = stylize([rgb], template, options, **changes)
     return painted
 
 
@@ -91,27 +93,30 @@ def stylize(
 ) -> Iterator[Pixels]:
     """Paint arrays as the frames of one video, yielding each before the next is read."""
     options = replace(options, **changes)
-    _check_settings(options)
+    _checked_inputs(None, None, template, replace(options, report=None))
     return paint_given(frames, as_style(template, options), options)
 
 
-def _check_settings(options: Options) -> None:
+def _named(name: FileName) -> Path:
+    """`./-` is a file, though `Path` would shorten it to the name of a stream."""
+    return Path(name).absolute() if Path(name) == STREAM and str(name) != str(STREAM) else Path(name)
+
+
+def _checked_inputs(source: Source, target: FileName | None, template: TemplateLike, options: Options) -> list[Path]:
+    """The files that a job reads, once it is sure that its side products will not harm them."""
     check_cancelled(options)
     if options.pair is not None and not options.fast:
         raise VidstyleError(f"{setting('pair')} is used only by the fast mode; add {setting('fast')}")
     if options.keep_faces and options.strength and options.cluster in (None, "local"):
         model.check()
-
-
-def _checked_inputs(source: Source, target: FileName | None, template: TemplateLike, options: Options) -> list[Path]:
-    """The files that a job reads, once it is sure that its side products will not harm them."""
-    _check_settings(options)
-    read = (source, template, options.mask, options.pair)
+    read = (None if source == STREAM else source, template, options.mask, options.pair)
     inputs = [Path(name) for name in read if isinstance(name, str | PathLike)]
     if options.report is not None:
         check_target(Path(options.report), inputs if target is None else [*inputs, Path(target)], options.overwrite)
     if options.explain is not None:
         check_folder(Path(options.explain), inputs, options.overwrite)
+    for name in filter(None, (target, options.report)):
+        remove_abandoned(nearest_folder(Path(name)))
     return inputs
 
 

@@ -17,6 +17,7 @@ EXAMPLES = """examples:
   vidstyle frames/%04d.png out.mp4 --template pastel
   vidstyle in.mp4 stills/%04d.png --template oil --fps 1
   vidstyle photos/ painted/ --template oil
+  ffmpeg -i in.mp4 -f yuv4mpegpipe - | vidstyle - - -t oil | ffmpeg -i - out.mp4
   vidstyle --preview --template paintings/"""
 
 
@@ -46,7 +47,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     usual = Options()
     add = parser.add_argument
-    add("source", nargs="?", default=None, metavar="INPUT", help="a video, a picture, numbered frames, or a folder")
+    add("source", nargs="?", default=None, metavar="INPUT", help="a video, a picture, numbered frames, a folder, or -")
     add(
         "target", nargs="?", default=None, metavar="OUTPUT", help="the same; a video is .mp4, .mov, .mkv, .webm or .gif"
     )
@@ -59,7 +60,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--stroke-size", type=float, metavar="N", help=f"larger or smaller strokes (default {usual.stroke_size:g})")
     add("--palette", type=float, metavar="0..1", help=f"move toward the painting's colours (default {usual.palette:g})")
     add("--keep-faces", type=float, metavar="0..1", help=f"keep faces clear; 0 is off (default {usual.keep_faces:g})")
-    add("--mask", metavar="FILE", help="a picture or video: white is painted, black is left alone")
+    add("--mask", metavar="FILE", help="a picture, frames or video: white, or a cut-out's shape, is painted")
     add("--preset", choices=PRESETS, help="'paper' is the method as published")
     add("--fast", action="store_true", help="a quick approximation, by vector quantisation")
     add("--pair", metavar="PHOTO", help="the template's unpainted twin, for --fast")
@@ -72,7 +73,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--fps", metavar="RATE", help="frames per second (default: the input's; 24 for numbered frames)")
     add("--codec", metavar="NAME", help="h264, hevc, av1, vp9, prores or ffv1 (lossless); default by extension")
     add("--crf", type=int, metavar="N", help="quality: lower is better and larger (default 20 for h264)")
-    add("--overwrite", action="store_true", help="replace an existing output")
+    add("--overwrite", action="store_true", help="replace an existing output, or another job's saved work")
 
     add = parser.add_argument_group("the work").add_argument
     add("-j", "--jobs", type=int, metavar="N", help="how many workers (default: one for each core)")

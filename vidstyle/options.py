@@ -21,6 +21,7 @@ Size = int | str | tuple[int, int]
 PRESETS = ("default", "paper")
 TEMPLATES = ("watercolor", "oil", "pastel")
 NUMBERED_FPS = Fraction(24)  # for pictures, which have no rate of their own
+MAX_STRETCH = 0.02  # in a tiny picture, one pixel is a real difference of shape
 VIDEO_ONLY = ("start", "end", "fps", "codec", "crf")
 
 RANGES = {"strength": (0, 1), "stroke_size": (0.1, 10), "palette": (0, 1), "keep_faces": (0, 1)}
@@ -119,7 +120,7 @@ class Options:
 
 
 def fitted(width: int, height: int, size: Size | None) -> tuple[int, int]:
-    """The width and height of a picture scaled to `size`, keeping its shape."""
+    """The width and height of a picture scaled to `size`, keeping its shape to within a pixel."""
     if size is None:
         return width, height
     text = "x".join(map(str, size)) if isinstance(size, tuple) else str(size).lower()
@@ -128,6 +129,11 @@ def fitted(width: int, height: int, size: Size | None) -> tuple[int, int]:
         raise VidstyleError(f"{setting('size')} must look like 1280x720, 1280x, x720 or 720p, not {size!r}")
     sides = (min(width, height), width, height)
     scale = min(int(wanted) / side for wanted, side in zip(match.groups(), sides, strict=True) if wanted)
+    if match[2] and match[3]:
+        box = int(match[2]), int(match[3])
+        stretch = max(box[0] / width, box[1] / height) / scale - 1
+        if stretch <= min(1 / (min(width, height, *box) - 1 or 1), MAX_STRETCH):
+            return box
     return max(1, round(width * scale)), max(1, round(height * scale))
 
 

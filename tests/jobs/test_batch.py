@@ -1,6 +1,7 @@
 """A folder of stills becomes a folder of paintings."""
 
 import json
+import os
 import pickle
 import subprocess
 import sys
@@ -11,10 +12,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from PIL import Image
+from players import PICTURE, TONE, frame_times, make, needs_ffmpeg, tracks
 from skimage import data
 
 from vidstyle import Incomplete, Options, Style, VidstyleError, stylize_folder, stylize_video
-from vidstyle.jobs import batch, batch_worker
+from vidstyle.jobs import batch, batch_worker, ledger
 from vidstyle.media.stills import pack
 from vidstyle.style.analysis import Analysis
 
@@ -40,7 +42,7 @@ def photos(tmp_path):
 
 
 def contents(folder):
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    files = sorted(path for path in folder.rglob("*") if path.is_file() and path.name != ledger.NAME)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
@@ -69,8 +71,72 @@ def test_rerun_skips_and_says_so_and_reads_no_output_back(photos, style, caplog)
     report = stylize_folder(photos, out, style, PLAIN)
     assert (report.frames, len(report.skipped)) == (1, 3) and "skipping 3 of 4" in caplog.text
     assert list(contents(out)) == NAMES and contents(out)["a.png"] == b"retouched"
-    assert stylize_folder(photos, out, style, PLAIN, overwrite=True).frames == 4
-    assert list(contents(out)) == NAMES and contents(out)["a.png"] != b"retouched"
+    with pytest.raises(Incomplete, match=r"1 of 4 .*a\.png") as raised:
+        stylize_folder(photos, out, style, PLAIN, overwrite=True)
+    assert raised.value.report.frames == 3 and contents(out)["a.png"] == b"retouched"
+
+
+@pytest.mark.parametrize("through_a_link", [False, True])
+def test_originals_under_the_input_are_never_replaced(photos, tmp_path, style, through_a_link):
+    original = photos / "trip" / "a.png"
+    Image.fromarray(255 - PHOTO).save(original)
+    before = original.read_bytes()
+    (tmp_path / "link").symlink_to(original.parent)
+    for _ in range(2):
+        with pytest.raises(Incomplete, match=r"1 of 3 .*a\.png"):
+            stylize_folder(
+                photos, tmp_path / "link" if through_a_link else original.parent, style, PLAIN, overwrite=True
+            )
+    assert original.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "template, changes, named", [("pastel", {}, "the template"), ("oil", {"size": 64}, r"size \(it was not given\)")]
+)
+def test_old_paintings_do_not_pass_for_those_of_other_settings(photos, tmp_path, template, changes, named):
+    stylize_folder(photos, tmp_path / "out", "oil", PLAIN)
+    (tmp_path / "out" / "a.jpg").unlink()
+    before = contents(tmp_path)
+    with pytest.raises(VidstyleError, match=f"{named} has changed"):
+        stylize_folder(photos, tmp_path / "out", template, PLAIN, **changes)
+    assert contents(tmp_path) == before
+    assert stylize_folder(photos, tmp_path / "out", template, PLAIN, overwrite=True, **changes).frames == 4
+    assert len(stylize_folder(photos, tmp_path / "out", template, PLAIN, **changes).skipped) == 4
+
+
+def test_a_changed_picture_is_not_taken_as_done_but_a_copied_one_is(photos, tmp_path, style):
+    stylize_folder(photos, tmp_path / "out", style, PLAIN)
+    Image.fromarray(255 - PHOTO).save(photos / "a.png")
+    os.utime(photos / "a.jpg", (0, 0))
+    with (tmp_path / "out" / ledger.NAME).open("a") as file:
+        file.write('\n["cut short')
+    with pytest.raises(Incomplete, match=r"1 of 4 .*a\.png") as raised:
+        stylize_folder(photos, tmp_path / "out", style, PLAIN)
+    assert len(raised.value.report.skipped) == 3
+
+
+@needs_ffmpeg
+def test_videos_are_painted_among_the_stills(photos, tmp_path, style):
+    videos = {"b.mp4": "b.mp4", "b.avi": "b.avi.mp4", "trip/c.MTS": "trip/c.mp4", "d.gif": "d.gif"}
+    for name in videos:
+        make(photos / name, PICTURE, TONE * (name == "b.mp4"))
+    out = tmp_path / "out"
+    report = stylize_video(photos, out, style, PLAIN, end=0.4)
+    assert sorted(contents(out)) == sorted([*NAMES, *videos.values()])
+    assert sorted(report.painted) == sorted([*NAMES, *videos]) and report.frames == 44
+    assert [len(frame_times(out / name)) for name in videos.values()] == [10] * 4 and tracks(out / "b.mp4", "audio")
+    assert len(stylize_video(photos, out, style, PLAIN, end=0.4).skipped) == 8
+
+
+@needs_ffmpeg
+def test_a_damaged_video_fails_on_every_run_and_spares_the_rest(photos, tmp_path, style):
+    video = make(photos / "cut.mkv", PICTURE, "-c:v ffv1")
+    video.write_bytes(video.read_bytes()[: video.stat().st_size // 2])
+    (photos / "words.mp4").write_text("not a video")
+    for _ in range(2):
+        with pytest.raises(Incomplete, match=r"2 of 6 .*cut\.mkv, words\.mp4"):
+            stylize_folder(photos, tmp_path / "out", style, PLAIN)
+    assert sorted(contents(tmp_path / "out")) == sorted([*NAMES, "cut.mkv"])
 
 
 def test_bad_pictures_are_named_even_when_quiet(photos, tmp_path):
@@ -88,10 +154,10 @@ def test_bad_pictures_are_named_even_when_quiet(photos, tmp_path):
 
 
 def test_a_failure_in_painting_spares_the_rest(photos, tmp_path, style, monkeypatch):
-    def paint(picture, *_):
+    def paint(picture, *rest, real=batch_worker.paint_packed):
         if picture.path.name == "a.jpg":
             raise MemoryError
-        return b"painted"
+        return real(picture, *rest)
 
     monkeypatch.setattr(batch_worker, "paint_packed", paint)
     with pytest.raises(Incomplete, match=r"1 of 4 .*a\.jpg") as raised:

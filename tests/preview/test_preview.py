@@ -9,18 +9,23 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image, ImageGrab
-from players import frame_times, make, needs_ffmpeg, probe
+from players import frame_times, make, needs_ffmpeg, probe, shown
 from skimage import data
 
-from vidstyle import Options
+from vidstyle import Options, VidstyleError
 from vidstyle.cli import parse
+from vidstyle.core.colour import from_rgb
+from vidstyle.media.read.clip import Shape
 from vidstyle.preview.controls import Controls
+from vidstyle.preview.recording import Recording
+from vidstyle.preview.window import CLOSED, Window
 
 pytestmark = needs_ffmpeg
 
@@ -153,18 +158,18 @@ def test_a_recording_is_playable_however_it_ends(display, name, ending):
 
 
 @pytest.mark.parametrize(
-    "arguments, shown, message",
+    "arguments, has_display, message",
     [
         (["in.mp4"], False, "needs a display"),
         (["missing.mp4", "old.mp4", "--overwrite"], True, "does not exist"),
         (["in.mp4", "in.mp4", "--overwrite"], True, "own files"),
     ],
 )
-def test_one_line_and_nothing_lost(display, arguments, shown, message):
+def test_one_line_and_nothing_lost(display, arguments, has_display, message):
     video = make(Path("in.mp4"), "-f lavfi -i testsrc2=s=96x64:d=0.2").read_bytes()
     Path("old.mp4").write_bytes(video)
     command = ["-m", "vidstyle", "--preview", *arguments, "-t", "oil", "--strength", "0", "--keep-faces", "0"]
-    with running(display if shown else "", *command) as process:
+    with running(display if has_display else "", *command) as process:
         printed, errors = process.communicate()
     assert (process.returncode, printed, errors.count("\n")) == (1, "", 1) and message in errors
     assert [path.read_bytes() for path in Path().iterdir()] == [video] * 2
@@ -176,3 +181,37 @@ def test_the_command_gives_back_the_settings_without_the_fast_mode():
         words = shlex.split(Controls("pastel", Options(**settings), background).command(Path("-in.mp4")))
     names = {"source": "./-in.mp4", "target": "painted.mp4", "template": "pastel"}
     assert parse(words[1:]) == names | settings | {"size": "64x48", "mask": "./-m; x.png"}
+
+
+def test_an_old_recording_stays_until_the_new_one_is_whole():
+    old, frame, shape = (
+        Path("take.mp4"),
+        from_rgb(PHOTO[:8, :8].astype(np.uint8)),
+        Shape(width=8, height=8, rate=Fraction(30)),
+    )
+    old.write_text("precious")
+    old.chmod(0o600)
+    with closing(Recording(old, Options(overwrite=True, codec="av1"), [])) as refused, pytest.raises(VidstyleError):
+        refused.write(frame, shape)
+    assert list(Path().iterdir()) == [old]
+    with closing(Recording(old, Options(overwrite=True), [])) as recording:
+        recording.write(frame, shape)
+        assert old.read_text() == "precious"
+    assert list(Path().iterdir()) == [old] and len(frame_times(old)) == 1 and old.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("platform, key", [("darwin", ""), ("linux", CLOSED)])
+def test_a_window_that_is_not_visible_is_closed_except_on_macos(monkeypatch, platform, key):
+    monkeypatch.setattr("cv2.pollKey", lambda: -1)
+    monkeypatch.setattr("cv2.getWindowProperty", lambda *_: 0)
+    monkeypatch.setattr(sys, "platform", platform)
+    assert Window().key() == key
+
+
+def test_a_mask_of_numbered_frames_is_shown(display):
+    make(Path("in.mkv"), "-f lavfi -i testsrc2=s=96x64:r=10:d=1 -c:v ffv1")
+    make(Path("m%d.png"), "-f lavfi -i color=black:s=8x8:r=10:d=1")
+    command = ["-m", "vidstyle", "--preview", "in.mkv", "out.mkv", "--codec", "ffv1", "-t", "oil", "--mask", "m%d.png"]
+    with running(display, *command, "--keep-faces", "0", "-q") as process:
+        assert process.communicate() == ("", "")
+    assert np.abs(shown(Path("out.mkv"))[-1] - shown(Path("in.mkv"))[-1]).mean() < 2

@@ -1,5 +1,6 @@
 """All that a worker needs to paint the pictures of a batch, whether or not it shares this process or its disk."""
 
+from dataclasses import replace
 from typing import Any
 
 from vidstyle.errors import collecting
@@ -17,6 +18,7 @@ class BatchWorker:
     def __init__(self, style: Style, options: Options) -> None:
         self._style: Style | None = style
         self._pictures = style.pickled()
+        options = replace(options, start=None, end=None, fps=None)  # they are for the batch's videos
         self._options, self._mask = options.for_worker(), still_mask(options)
 
     def __getstate__(self) -> dict[str, Any]:

@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from vidstyle.core.colour import Pixels, as_pixels, from_rgb
-from vidstyle.core.frame import BLACK, WHITE, Floats, Frame
+from vidstyle.core.frame import BLACK, NEUTRAL, WHITE, Floats, Frame
+from vidstyle.core.planes import with_full_chroma
 from vidstyle.core.resample import resize_fine
 from vidstyle.errors import VidstyleError
-from vidstyle.media.read.clip import Request
+from vidstyle.media.read.clip import Clip, Request
 from vidstyle.media.read.sources import open_clip
 from vidstyle.media.read.stored import Piece, StoredClip
 from vidstyle.media.read.timing import Cue, Place
@@ -24,7 +25,10 @@ from vidstyle.options import Options
 
 FEATHER = 0.004  # the edge's sigma, as a share of the frame's side
 NOISE = 3  # levels this near to black or white are compression noise
+CLEAR = 24  # levels from black, white or neutral within which a matte's pixels lie
+MATTE_SHARE, MIN_TONE_SHARE = 0.9, 0.01  # of a matte's visible pixels: black or white, and at least each
 EARLY = 0.002  # seconds; containers round the same moment differently
+_WHITENESS = np.interp(np.arange(256), (BLACK + NOISE, WHITE - NOISE), (0, 1)).astype(np.float32)
 
 Item = TypeVar("Item")
 
@@ -52,6 +56,8 @@ class Mask:
         return replace(painted, y=y, cb=cb, cr=cr)  # type: ignore[arg-type]
 
     def _weights_for(self, shape: tuple[int, ...]) -> tuple[Floats, Floats]:
+        if not self._weights and _is_cut_out(self._current):
+            self._current = replace(self._current, y=np.full_like(self._current.y, WHITE))
         if shape not in self._weights:
             weight = _softened(self._current, shape)
             self._weights[shape] = weight, 1 - weight
@@ -84,9 +90,10 @@ class MaskCutter:
 
 
 @contextmanager
-def open_mask(options: Options, source_begins: Fraction = Fraction(0)) -> Iterator[Mask | None]:
-    with open_mask_clip(options) as clip:
-        yield Mask.of(clip, source_begins) if clip else None
+def open_mask(options: Options, source: Clip | None = None) -> Iterator[Mask | None]:
+    """For frames that are timed from zero."""
+    with open_mask_clip(options, source) as clip:
+        yield Mask.of(clip, Fraction(0)) if clip else None
 
 
 def still_mask(options: Options) -> MaskPiece | None:
@@ -95,13 +102,18 @@ def still_mask(options: Options) -> MaskPiece | None:
         return MaskCutter(clip, Fraction(0)).piece(Fraction(0), Fraction(0)) if clip else None
 
 
-def open_mask_clip(options: Options, in_pieces: bool = False) -> AbstractContextManager[StoredClip | None]:
+def open_mask_clip(
+    options: Options, source: Clip | None = None, in_pieces: bool = False
+) -> AbstractContextManager[StoredClip | None]:
+    """Numbered frames take the times of the frames of `source`."""
     if options.mask is None:
         return nullcontext()
     if not isinstance(options.mask, str | PathLike):
         return _ArrayClip(from_rgb(mask_pixels(options.mask)))
     start, _ = options.span
-    return open_clip(Path(options.mask), Request(start=start, rate=options.rate, as_mask=True, in_pieces=in_pieces))
+    timeline = source.timeline if source else None
+    request = Request(start=start, rate=options.rate, as_mask=True, in_pieces=in_pieces, timeline=timeline)
+    return open_clip(Path(options.mask), request)
 
 
 def mask_pixels(array: ArrayLike) -> Pixels:
@@ -144,10 +156,20 @@ def _undamaged(items: Iterator[Item], clip: StoredClip) -> Iterator[Item]:
         raise VidstyleError(f"the mask {clip.damage}")
 
 
+def _is_cut_out(mask: Frame) -> bool:
+    """Whether it has transparency, and what shows is anything but a black-and-white matte."""
+    if mask.alpha is None or mask.alpha.min() >= 255 - NOISE:
+        return False
+    full = with_full_chroma(mask)
+    visible = mask.alpha >= int(mask.alpha.max()) - NOISE
+    grey = np.abs(np.stack([full.cb[visible], full.cr[visible]]).astype(np.int16) - NEUTRAL).max(axis=0) <= CLEAR
+    luma = mask.y[visible]
+    black, white = (grey & (luma <= BLACK + CLEAR)).mean(), (grey & (luma >= WHITE - CLEAR)).mean()
+    return bool(black + white < MATTE_SHARE or min(black, white) < MIN_TONE_SHARE)
+
+
 def _softened(mask: Frame, shape: tuple[int, ...]) -> Floats:
-    weight = np.interp(np.arange(256), (BLACK + NOISE, WHITE - NOISE), (0, 1)).astype(np.float32)[
-        resize_fine(mask.y, shape)
-    ]
+    weight = _WHITENESS[resize_fine(mask.y, shape)]
     if mask.alpha is not None:
         weight *= resize_fine(mask.alpha, shape) / np.float32(255)
     box = 2 * max(1, round(FEATHER * (shape[0] * shape[1]) ** 0.5)) + 1

@@ -54,10 +54,17 @@ class Report:
 
 @dataclass(slots=True)
 class BatchReport(Report):
-    """`frames` counts the pictures painted. Names are relative to the folders."""
+    """`frames` counts the stills, and the frames of the videos. Names are relative to the input folder."""
 
+    painted: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # already there
     failed: dict[str, str] = field(default_factory=dict)  # each with its reason
+
+    def add(self, part: Report) -> None:
+        self.frames += part.frames
+        self.reused += (part.reused - self.reused) * part.frames / max(1, self.frames)
+        self.cuts += part.cuts
+        self.spend_all({stage: seconds for stage, seconds in part.seconds.items() if stage != "total"})
 
     def fail(self, name: Path, reason: str) -> None:
         self.failed[name.as_posix()] = reason

@@ -19,7 +19,7 @@ from vidstyle.jobs.report import Report
 from vidstyle.jobs.style import Style, TemplateLike, as_style
 from vidstyle.media.limits import check_still_size
 from vidstyle.media.names import Numbered
-from vidstyle.media.stills import Packed, check_fits, date_taken, encode_picture, pack, read_picture
+from vidstyle.media.stills import Packed, check_fits, pack, repainted
 from vidstyle.media.write.formats import CONTAINERS
 from vidstyle.media.write.staging import check_target, staged
 from vidstyle.options import NUMBERED_FPS, VIDEO_ONLY, Options, fitted
@@ -46,11 +46,14 @@ def paint_packed(
     picture: Packed, target: Path, style: Style, options: Options, mask: MaskPiece | None, report: Report
 ) -> bytes:
     """The contents of `target`. Neither file is touched."""
-    pixels = read_picture(picture)
-    width, height = fitted(pixels.shape[1], pixels.shape[0], options.size)
-    check_fits(target, width * (1 + options.compare), height)
-    (painted,) = paint_arrays([pixels], style, options, mask.open() if mask else None, report)
-    return encode_picture(target, painted, date_taken(picture))
+
+    def paint_page(pixels: Pixels) -> Pixels:
+        width, height = fitted(pixels.shape[1], pixels.shape[0], options.size)
+        check_fits(target, width * (1 + options.compare), height)
+        (painted,) = paint_arrays([pixels], style, options, mask.open() if mask else None, report)
+        return painted
+
+    return repainted(picture, target, paint_page)
 
 
 def paint_arrays(

@@ -5,6 +5,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from contextvars import copy_context
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from time import sleep
 
@@ -55,7 +56,9 @@ def run_preview(
         feed = stack.enter_context(closing(Feed(camera or Path(str(source)), request)))
         controls = Controls(template, options, background)
         announce_compiling(options)
-        viewer = Viewer(window, controls, stack.enter_context(open_mask(options)), background, report)
+        # Numbered frames take the source's times, which are known once it is open.
+        mask = cache(lambda: stack.enter_context(open_mask(options, None if camera else feed.clip)))
+        viewer = Viewer(window, controls, mask, background, report)
         stack.callback(_print_command, controls, None if camera else Path(str(source)), report)
         advance = stack.enter_context(tracking(replace(options, quiet=True), None))
         with Pipeline(report, 1, joining=False) as pipeline:  # so that Ctrl-C never lands in the middle of a write
@@ -71,7 +74,12 @@ class Viewer:
     """Paints the newest frame, shows it, and acts on the keys."""
 
     def __init__(
-        self, window: Window, controls: Controls, mask: Mask | None, background: Executor, report: PreviewReport
+        self,
+        window: Window,
+        controls: Controls,
+        mask: Callable[[], Mask | None],
+        background: Executor,
+        report: PreviewReport,
     ) -> None:
         self._window, self._controls, self._mask, self._report = window, controls, mask, report
         self._faces = (
@@ -123,7 +131,7 @@ class Viewer:
             options = replace(options, strength=0)
         if self._painted_with != (style, options):
             self._painted_with = style, options
-            self._results = self._report.counting(paint(iter(self._unpainted.pop, None), style, options, self._mask))
+            self._results = self._report.counting(paint(iter(self._unpainted.pop, None), style, options, self._mask()))
         self._unpainted.append(frame)
         return next(self._results).frame
 

@@ -51,7 +51,8 @@ class Window:
         """Let the window draw itself, and return the character typed, if any."""
         code = cv2.pollKey()
         try:
-            if cv2.getWindowProperty(TITLE, cv2.WND_PROP_VISIBLE) < 1:
+            # On macOS it has no close button, and is not visible while minimised.
+            if sys.platform != "darwin" and cv2.getWindowProperty(TITLE, cv2.WND_PROP_VISIBLE) < 1:
                 return CLOSED
         except cv2.error:  # Qt forgets a closed window altogether
             return CLOSED

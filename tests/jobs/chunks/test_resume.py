@@ -1,10 +1,15 @@
 """A job that was stopped carries on, and only from work that is its own and whole."""
 
+import json
 import logging
 import os
+import re
+import shutil
 import signal
 import subprocess
 import sys
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -21,13 +26,16 @@ from long_jobs import (
     stop_early,
     work_folder,
 )
-from players import make, needs_ffmpeg
+from players import frame_times, heard, make, needs_ffmpeg, shown, tracks
 
 import vidstyle
 from vidstyle import VidstyleError
+from vidstyle.jobs.chunks.chunk import read_packets
 from vidstyle.jobs.chunks.workfolder import open_folder
 
 pytestmark = needs_ffmpeg
+
+SHARED = Path(__file__).parents[4] / "shared"
 
 # The command, except that it stands still once a method has been called so often, and says so.
 STALLING = """
@@ -124,22 +132,88 @@ def test_harmed_chunk_is_redone(source, whole, tmp_path, notices, harm):
     assert_finished(target, whole)
 
 
-@pytest.mark.parametrize("change", ["the input", "the template", "--seed", "--mask", "vidstyle's version"])
-def test_other_job_starts_over_and_says_why(source, tmp_path, monkeypatch, notices, change):
+@pytest.mark.parametrize("change", ["the input", "the template", "seed (it was 0)", "mask", "record"])
+def test_other_job_is_refused_until_told_to_start_over(source, tmp_path, notices, change):
     copy, mask, target = tmp_path / "in.mp4", tmp_path / "mask.png", tmp_path / "out.mp4"
     copy.write_bytes(source.read_bytes())
     make(mask, "-f lavfi -i color=white:s=8x8 -frames:v 1")
     stop_early(copy, target, mask=mask)
     if change == "the input":
         make(copy, MOVING, "-vf hflip")
-    if change == "--mask":
+    if change == "mask":
         make(mask, "-f lavfi -i color=black:s=8x8 -frames:v 1")
-    if change == "vidstyle's version":
-        monkeypatch.setattr(vidstyle, "__version__", "99")
-    run(
-        copy, target, "chunks", "pastel" if change == "the template" else "oil", mask=mask, seed=int(change == "--seed")
+    if change == "record":
+        (work_folder(target) / "chunks" / "job.json").write_text("{")
+    again = partial(
+        run, copy, target, "chunks", "pastel" if "template" in change else "oil", mask=mask, seed=int("seed" in change)
     )
-    assert f"starting over: {change} has changed" in notices.text and "resuming" not in notices.text
+    reason = "the record of its job is damaged" if change == "record" else f"{change} has changed"
+    saved = chunk_file(target, 0).read_bytes()
+    notices.clear()
+    with pytest.raises(VidstyleError, match=f"{re.escape(reason)}.*use overwrite"):
+        again()
+    assert chunk_file(target, 0).read_bytes() == saved and not notices.text
+    assert again(overwrite=True).notices == [f"starting over: {reason}"]
+    assert not work_folder(target).exists()
+
+
+def as_of_another_version(target, **record):
+    """With an option that this version lacks, and without one that it has."""
+    file = next(target.parents["%" in target.name].glob("*.vidstyle-work/chunks/job.json"))
+    saved = json.loads(file.read_text()) | {"vidstyle's version": "0.0.1", "--gone": "1", "--palette": "?"} | record
+    del saved["--seed"]
+    file.write_text(json.dumps(saved))
+
+
+@pytest.mark.parametrize(
+    "name, options",
+    [
+        ("out.mp4", {"size": (48, 48), "start": 0.6, "crf": 10, "compare": True}),
+        ("out.mkv", {"codec": "ffv1", "fps": 30}),
+        ("out.webm", {}),
+        ("out.gif", {}),
+        ("frames/%03d.png", {}),
+    ],
+)
+def test_another_versions_work_is_saved_playable_before_starting_over(source, tmp_path, name, options):
+    target, reference = tmp_path / name, tmp_path / "reference" / Path(name).name
+    stop_early(source, target, 85, **options)
+    as_of_another_version(target)
+    report = run(source, target, "chunks")
+    recovered = target.with_stem(f"{target.stem}.recovered-1")
+    reference.parent.mkdir()
+    run(source, reference, "whole", **options)
+    pictures = shown(recovered)
+    assert any(str(recovered) in said for said in report.notices) and report.frames == 110
+    assert (
+        60 <= len(pictures) <= 85
+        and np.abs(pictures - shown(reference)[: len(pictures)]).mean(axis=(1, 2, 3)).max() < 4
+    )
+    assert frame_times(recovered) == pytest.approx(frame_times(reference)[: len(pictures)], abs=0.002)
+    if tracks(reference, "audio"):
+        assert len(heard(recovered)) / 8000 == pytest.approx(frame_times(recovered)[-1], abs=0.1)
+
+
+@pytest.mark.parametrize("record", [{"the encoder": "another"}, {"the work folder's format": "2"}])
+def test_work_that_cannot_be_made_playable_is_kept(source, tmp_path, record):
+    stop_early(source, target := tmp_path / "out.mp4")
+    as_of_another_version(target, **record)
+    with pytest.raises(VidstyleError, match="cannot be made playable"):
+        run(source, target, "chunks")
+    assert list(tmp_path.iterdir()) == [work_folder(target)] and chunk_file(target, 1).exists()
+
+
+@pytest.mark.skipif(not (SHARED / "stored").exists(), reason="needs the reference work folder")
+def test_the_work_folder_of_the_first_release_is_recovered(tmp_path, monkeypatch):
+    monkeypatch.setattr(vidstyle, "__version__", "99")
+    shutil.copytree(SHARED / "stored", tmp_path, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    for folder in tmp_path, *tmp_path.rglob("*/"):
+        folder.chmod(0o700)
+    clip, target = SHARED / "media" / "clips" / "bikes_cuts.mp4", tmp_path / "painted.mp4"
+    packets = sum(len(list(read_packets(chunk_file(target, index)))) for index in range(4))
+    run(clip, target, "chunks", size="320x", end=4)
+    pictures = shown(tmp_path / "painted.recovered-1.mp4")
+    assert len(pictures) == packets and np.abs(pictures - shown(target)[:packets]).mean(axis=(1, 2, 3)).max() < 10
     assert not work_folder(target).exists()
 
 

@@ -8,7 +8,7 @@ from filelock import FileLock
 
 
 def locked(file: Path) -> AbstractContextManager[object]:
-    """Raises `TimeoutError` if another holds it. On a mount without locks, the job goes on unguarded."""
+    """Raises `TimeoutError` if another holds it. On a mount without locks, the block gets None, and is unguarded."""
     try:
         return FileLock(file, timeout=0).acquire()
     except NotImplementedError:

@@ -1,15 +1,22 @@
 """Outputs are written in a hidden folder beside their place, and take their name only when whole."""
 
 import os
+import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from vidstyle.errors import VidstyleError, notice, setting
+from vidstyle.errors import VidstyleError, setting
 from vidstyle.media.names import Numbered, files_named
+from vidstyle.media.write.frame_swap import swap
+from vidstyle.media.write.lock import locked
+
+PREFIX, LOCK = ".vidstyle-", ".lock"
+MARK = ".made-by-vidstyle"  # made once the lock is held, so a marked folder that can be locked is a dead run's
+LONGEST_NAME, NUMBER_ROOM = 255, 8  # bytes
 
 
 def check_target(target: Path, inputs: Sequence[Path], overwrite: bool, numbered: bool = False) -> None:
@@ -40,30 +47,69 @@ class Stage:
         existing = _existing(self.target, self.numbered)
         if existing and not overwrite:
             raise VidstyleError(f"{existing[0]} appeared meanwhile and was kept; this result is {self.publish_aside()}")
-        if stale := set(existing) - set(self._move_to(self.target)):
-            notice(f"{len(stale)} older frames, from {min(stale)}, are still there")
+        if existing:
+            replaced = {path.name: path for path in existing}
+            for path in _existing(self.path, self.numbered):
+                _inherit_access(path, replaced.get(path.name, existing[0]))
+        self._move_to(self.target)
 
     def publish_aside(self) -> Path:
         """Publish without replacing anything: under the target's name if it is free, or else one like it."""
-        target, attempts = self.target, count(1)
-        while _existing(target, self.numbered):
-            target = self.target.with_stem(f"{self.target.stem}.recovered-{next(attempts)}")
-        self._move_to(target)
+        return self.publish_as_recovered() if _existing(self.target, self.numbered) else self._move_to(self.target)
+
+    def publish_as_recovered(self) -> Path:
+        return self._move_to(recovered_name(self.target, self.numbered))
+
+    def _move_to(self, target: Path) -> Path:
+        if self.numbered and (written := Numbered.parse(self.path)) and (wanted := Numbered.parse(target)):
+            swap(written, wanted)
+        else:
+            self.path.replace(target)
         return target
 
-    def _move_to(self, target: Path) -> list[Path]:
-        moves = {self.path: target}
-        if self.numbered and (written := Numbered.parse(self.path)) and (wanted := Numbered.parse(target)):
-            target.parent.mkdir(parents=True, exist_ok=True)
-            moves = {path: wanted.path(number) for number, path in written.existing().items()}
-        return [path.replace(place) for path, place in moves.items()]
+
+def recovered_name(target: Path, numbered: bool = False) -> Path:
+    """The first `NAME.recovered-N.EXT` that is free, shortened if it would not fit."""
+
+    def name(attempt: int) -> Path:
+        stem, ending = target.stem, f".recovered-{attempt}{target.suffix}"
+        while len(os.fsencode(stem + ending)) > LONGEST_NAME - NUMBER_ROOM * numbered:
+            stem = stem[1:] if numbered and stem.rindex("%") else stem[:-1]
+        return target.with_name(stem + ending)
+
+    return next(path for path in map(name, count(1)) if not _existing(path, numbered))
 
 
 @contextmanager
 def staged(target: Path, numbered: bool = False) -> Iterator[Stage]:
     """Whatever has not been published by the end of the block is removed."""
-    with writing(target), TemporaryDirectory(prefix=".vidstyle-", dir=nearest_folder(target)) as folder:
+    with (
+        writing(target),
+        TemporaryDirectory(prefix=PREFIX, dir=nearest_folder(target), ignore_cleanup_errors=True) as folder,
+        locked(Path(folder, LOCK)) as held,
+    ):
+        if held:
+            Path(folder, MARK).touch()
         yield Stage(Path(folder, target.name), target, numbered)
+
+
+def remove_abandoned(folder: Path) -> None:
+    """Remove the hidden folders that killed runs left here."""
+    with suppress(OSError):
+        for mark in list(folder.glob(f"{PREFIX}*/{MARK}")):
+            with suppress(OSError):  # its job is running
+                if not mark.parent.is_symlink():
+                    with locked(mark.with_name(LOCK)) as held:
+                        pass
+                    if held:
+                        shutil.rmtree(mark.parent)
+
+
+def _inherit_access(new: Path, old: Path) -> None:
+    with suppress(OSError, AttributeError):  # it may not be ours to give; Windows has no groups
+        os.chown(new, -1, old.stat().st_gid)
+    with suppress(OSError):  # a memory card has no modes
+        shutil.copymode(old, new)
 
 
 @contextmanager
