@@ -160,6 +160,7 @@ class Job:
             ExitStack() as stack,
         ):
             share_cores()
+            stack.callback(self.clip.interrupt)
             stack.callback(share_cores, False)
             results = paint(pipeline.ahead(self.clip.frames(), "decode"), self.style, self.options, mask, pipeline)
             pipeline.behind(write, _tracked(opening.join(report.counting(results), self.encoding), advance), "encode")

@@ -92,6 +92,9 @@ class Clip(ABC):
         first = ceil(self._request.start * self.shape.rate)
         return ((index - first) / self.shape.rate for index in count())
 
+    def interrupt(self) -> None:  # noqa: B027
+        """From any thread: stop waiting for frames that have not come."""
+
     def close(self) -> None:  # noqa: B027
         """Let go of the file."""
 

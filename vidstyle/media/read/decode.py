@@ -29,7 +29,7 @@ from vidstyle.media.read.demux import (
     stamps_every_frame,
 )
 from vidstyle.media.read.packet_recorder import PacketRecorder
-from vidstyle.media.read.stdin import Backlog
+from vidstyle.media.read.stdin import Backlog, StandardInput
 from vidstyle.media.read.timing import MILLISECOND, Clock, is_regular, measured_rate
 
 RATE_SAMPLE = 24  # packets looked at to measure the rate
@@ -47,6 +47,7 @@ class Decoder:
 
     def __init__(self, path: Path, recorded: bool = False) -> None:
         self.path, self.name, self._recorded = path, name_of(path), recorded
+        self.stream = StandardInput() if path == STREAM else None
         self.recorder: PacketRecorder | None = None
         self._codec: VideoCodecContext | None = None
         with ExitStack() as stack:
@@ -66,7 +67,7 @@ class Decoder:
 
     def frames(self, start: Fraction | None = None) -> Iterator[Timed]:
         """Every frame that can be decoded, from a key frame at or before `start`."""
-        sought = start is not None and self._stamped and self.path != STREAM and self._seek(start)
+        sought = start is not None and self._stamped and not self.stream and self._seek(start)
         settled = not (sought or is_broadcast(self.container))
         codec = self._codec = self._make_codec()
         recorder = self.recorder = PacketRecorder(codec, self.track.codec_context) if self._recorded else None
@@ -142,7 +143,7 @@ class Decoder:
         self._log.close()
 
     def _open(self) -> None:
-        self.container, self._complaints = open_input(self.path)
+        self.container, self._complaints = open_input(self.stream or self.path)
         try:
             if (track := picture_track(self.container)) is None:
                 raise VidstyleError(f"{self.name} has no video in it")
@@ -153,7 +154,7 @@ class Decoder:
         except VidstyleError:
             self.container.close()
             raise
-        self.track, self.backlog = track, Backlog(self.container) if self.path == STREAM else None
+        self.track, self.backlog = track, Backlog(self.container) if self.stream else None
         self._indexed = len(track.index_entries)  # AVI passes over lost frames in silence, but lists them
         self._restart()
 

@@ -33,21 +33,21 @@ def name_of(path: Path) -> str:
     return stdin.NAME if path == STREAM else str(path)
 
 
-def open_input(path: Path) -> tuple[InputContainer, list[str]]:
+def open_input(path: Path | stdin.StandardInput) -> tuple[InputContainer, list[str]]:
     """The file, and its demuxer's complaints so far. A playlist can name nothing but files, and a stream nothing."""
-    if path != STREAM:
+    if isinstance(path, Path):
         check_readable(path)
-    file, protocols = (stdin.StandardInput(), "none") if path == STREAM else (f"file:{path}", "file")
+    name, file, protocols = (path, f"file:{path}", "file") if isinstance(path, Path) else (stdin.NAME, path, "none")
     options = DECODER_OPTIONS | {"protocol_whitelist": protocols, "pattern_type": "none"}
-    with ffmpeg_log.enabled(), av.logging.Capture() as log:
+    with ffmpeg_log.enabled(), av.logging.Capture() as log, stdin.passing_ctrl_c():
         try:
             container = av.open(file, "r", options=options)
         except av.FFmpegError as error:
             reason = error.strerror if isinstance(error, PermissionError) else "it is damaged, or not a video"
-            raise VidstyleError(f"cannot read {name_of(path)}: {reason}") from error
+            raise VidstyleError(f"cannot read {name}: {reason}") from error
     if any("exceeds specified max pixel count" in message for _, _, message in log):
         container.close()
-        raise VidstyleError(f"{name_of(path)} is too large: {VIDEO_LIMIT}")
+        raise VidstyleError(f"{name} is too large: {VIDEO_LIMIT}")
     return container, ffmpeg_log.errors_in(log, container.format.name)
 
 
@@ -107,7 +107,7 @@ class Packets:
         """Yield the picture's packets. The other tracks are read too, since they count toward the length."""
         packets = self._container.demux()
         while True:
-            with av.logging.Capture() as log:
+            with av.logging.Capture() as log, stdin.passing_ctrl_c():
                 try:
                     packet = next(packets, None)
                 except av.FFmpegError:

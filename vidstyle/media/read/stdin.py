@@ -1,8 +1,10 @@
 """A stream on the standard input, which can be read only once."""
 
 import os
+import select
 from collections import deque
 from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 
 from av.container import InputContainer
@@ -11,6 +13,20 @@ from vidstyle.errors import VidstyleError
 from vidstyle.media.coded import Packet
 
 NAME = "the standard input"
+POLL = 0.1  # seconds between looks at whether to stop waiting
+
+
+class _CtrlC(Exception):
+    """PyAV passes on an `Exception` from a file's `read`, but would drop a `KeyboardInterrupt`."""
+
+
+@contextmanager
+def passing_ctrl_c() -> Iterator[None]:
+    """For each call of PyAV's that may read the standard input."""
+    try:
+        yield
+    except _CtrlC:
+        raise KeyboardInterrupt from None
 
 
 class StandardInput:
@@ -19,9 +35,21 @@ class StandardInput:
     def __init__(self) -> None:
         if os.isatty(0):
             raise VidstyleError(f"{NAME} is a terminal; pipe a video into it")
+        self._interrupted = False
 
     def read(self, size: int) -> bytes:
-        return os.read(0, size)
+        try:
+            while not self._interrupted:
+                if os.name == "nt" or select.select([0], [], [], POLL)[0]:  # Windows cannot wait on a pipe
+                    return os.read(0, size)
+        except KeyboardInterrupt:
+            self.interrupt()
+            raise _CtrlC from None
+        return b""
+
+    def interrupt(self) -> None:
+        """From any thread: make the stream end here."""
+        self._interrupted = True
 
 
 class Backlog:

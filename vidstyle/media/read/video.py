@@ -13,7 +13,6 @@ import av
 from vidstyle.core.frame import Frame
 from vidstyle.errors import VidstyleError, setting
 from vidstyle.media.limits import check_video_size
-from vidstyle.media.names import STREAM
 from vidstyle.media.read.clip import OtherTracks, Request, in_range
 from vidstyle.media.read.convert import Converter
 from vidstyle.media.read.crop import stated_crop
@@ -73,11 +72,15 @@ class VideoClip(StoredClip):
         return VideoPiece(self._decoder.path.name, excerpt, self._convert, list(places))
 
     def timeline(self) -> Generator[Fraction]:
-        if self._decoder.path == STREAM:  # it cannot be read twice, so its rate is taken to be steady
+        if self._decoder.stream:  # it cannot be read twice, so its rate is taken to be steady
             yield from (index / self._decoder.rate - self._request.start for index in count())
             return
         with closing(Decoder(self._decoder.path)) as decoder:  # only decoding tells which packets are frames
             yield from (time - self._start for time, _ in decoder.frames())
+
+    def interrupt(self) -> None:
+        if self._decoder.stream:
+            self._decoder.stream.interrupt()
 
     def close(self) -> None:
         self._decoder.close()
@@ -106,7 +109,7 @@ class VideoClip(StoredClip):
         self.others = self._other_tracks(time, picture)
 
     def _plays(self) -> int:
-        if self._decoder.container.format.name in _ANIMATIONS and self._decoder.path != STREAM:
+        if self._decoder.container.format.name in _ANIMATIONS and not self._decoder.stream:
             with suppress(VidstyleError):  # damage is for the decoder to report
                 return plays_of(self._decoder.path)
         return 0
