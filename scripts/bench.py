@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import parts, quality, speed
+from benchmarks import joins, parts, quality, speed
 from benchmarks.footage import SHARED, Footage
 
 from vidstyle.core.cores import CORES
@@ -18,6 +18,7 @@ SECTIONS = {
     "fast": speed.fast,
     "options": speed.options,
     "long": speed.long,
+    "joins": joins.joins,
     "parts": parts.parts,
     "quality": quality.scorecard,
 }
