@@ -6,12 +6,13 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from threading import Event
 
 import numpy as np
 import pytest
 from players import ffmpeg, frame_times, heard, probe, tracks
 
-from vidstyle import stylize_video
+from vidstyle import Cancelled, stylize_video
 from vidstyle.jobs import video
 from vidstyle.jobs.chunks import chunker
 from vidstyle.jobs.chunks.cluster import Cluster
@@ -60,10 +61,21 @@ def stop_early(source, target, frames=2 * CHUNK + 5, **options):
 
 
 def produce(source, target, how, **options):
-    """As `run`, or "resumed"."""
+    """As `run`, or "resumed", or "spread, then resumed"."""
+    if how == "spread, then resumed":
+        cancel = Event()
+        with pytest.raises(Cancelled):
+            run(
+                source,
+                target,
+                "spread",
+                cancel=cancel,
+                on_progress=lambda now: now.done > CHUNK and cancel.set(),
+                **options,
+            )
     if how == "resumed":
         stop_early(source, target, **options)
-    return run(source, target, "chunks" if how == "resumed" else how, **options)
+    return run(source, target, "chunks" if "resumed" in how else how, **options)
 
 
 def lumas(path):

@@ -35,11 +35,10 @@ def joins(footage: Footage) -> None:
                 stylize_video(source, target, template(name), cluster="local", codec="ffv1", overwrite=True, quiet=True)
                 flicker = _flicker(source, target)
                 flicker /= np.median(flicker)
-                handovers = range(CHUNK - 1, FRAMES - 1, CHUNK)
-                fades = np.concatenate([flicker[last - FADE : last] for last in handovers])
+                fades = np.array([flicker[first - 1 : first + FADE] for first in range(CHUNK, FRAMES, CHUNK)])
                 print(
-                    f"{name}, {kind}: {flicker[handovers].max():.2f} times the median at a handover, "
-                    f"{fades.mean():.2f} over the fades",
+                    f"{name}, {kind}: {fades.mean():.2f} times the median over the joins, "
+                    f"{fades.max():.2f} in the worst frame",
                     flush=True,
                 )
 

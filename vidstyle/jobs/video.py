@@ -10,7 +10,7 @@ from time import perf_counter
 
 from vidstyle.core.cores import CORES
 from vidstyle.core.kernels import share_cores
-from vidstyle.errors import VidstyleError, setting
+from vidstyle.errors import VidstyleError, notice, setting
 from vidstyle.jobs.chunks import plan
 from vidstyle.jobs.chunks.chunk import ChunkWriter, Footer, read_packets
 from vidstyle.jobs.chunks.chunker import UNBROKEN, Chunker, chosen_length, usual_length
@@ -139,10 +139,10 @@ class Job:
         if footers and footers[-1].last:
             return footers
         if footers and footers[-1].seekable:
-            self.clip.seek(opening.restart)
+            self.clip.seek(opening.begin)
         if footers and self.mask and self.mask.seekable:
-            self.mask.seek(opening.restart + self.mask.begins - self.clip.begins)
-        self.clip.skip(opening.restart)
+            self.mask.seek(opening.begin + self.mask.begins - self.clip.begins)
+        self.clip.skip(opening.begin)
         paint_rest(folder, footers, opening)
         return footers
 
@@ -176,7 +176,9 @@ class Job:
                 file.add(result.packets)
                 file.finish(result.footer)
                 footers.append(result.footer)
-                self.report.spend_all(result.seconds)
+                self.report.spend_all(result.report.seconds)
+                for message in result.report.notices:
+                    notice(message)
                 advance(result.footer.frames)
 
     def _progress(self, footers: list[Footer]) -> AbstractContextManager[Callable[[int], None]]:

@@ -1,5 +1,8 @@
 """A video made in chunks, resumed or spread over workers is the video that one unbroken run makes."""
 
+from dataclasses import replace
+from itertools import count
+
 import numpy as np
 import pytest
 from long_jobs import CHUNK, MOVING, SOUND, assert_same_times_and_sound, lumas, produce, run
@@ -7,7 +10,9 @@ from PIL import Image
 from players import make, needs_ffmpeg, shown
 
 from vidstyle import VidstyleError
+from vidstyle.jobs.chunks import task
 from vidstyle.jobs.chunks.fade import FADE
+from vidstyle.jobs.paint import paint
 
 pytestmark = needs_ffmpeg
 
@@ -59,11 +64,12 @@ def test_options_hold_in_every_chunk(source, tmp_path, options):
         ("out.gif", None),
     ],
 )
-def test_every_output_is_joined(tmp_path, name, codec):
+@pytest.mark.parametrize("how", ["resumed", "spread", "spread, then resumed"])
+def test_every_output_is_joined(tmp_path, name, codec, how):
     source = make(tmp_path / "in.mkv", MOVING, SOUND, UNEVEN)
     whole, resumed = tmp_path / f"whole-{name}", tmp_path / name
     run(source, whole, "whole", codec=codec, strength=FAINT)
-    produce(source, resumed, "resumed", codec=codec, strength=FAINT)
+    produce(source, resumed, how, codec=codec, strength=FAINT)
     assert_same_times_and_sound(resumed, whole)
     assert np.abs(shown(resumed) - shown(whole)).mean(axis=(1, 2, 3)).max() < 4
 
@@ -108,15 +114,21 @@ def test_chunks_that_end_at_cuts_leave_no_trace(tmp_path, how):
     assert np.array_equal(lumas(tmp_path / "out.mkv"), lumas(tmp_path / "whole.mkv"))
 
 
-@pytest.mark.parametrize("how", ["resumed", "spread"])
-def test_join_inside_a_shot_is_gradual_and_keeps_contrast(tmp_path, how):
-    """The scene stands still, so all that changes is the join."""
+@pytest.mark.parametrize("how", ["resumed", "spread", "spread, then resumed"])
+def test_join_inside_a_shot_is_gradual_and_keeps_contrast(tmp_path, monkeypatch, how):
+    """The scene stands still, so all that changes is the join. As on unlike CPUs, no worker repeats another's paint."""
+    seeds = count()
+    monkeypatch.setattr(
+        task,
+        "paint",
+        lambda frames, style, options, mask: paint(frames, style, replace(options, seed=next(seeds)), mask),
+    )
     source = make(tmp_path / "in.mkv", "-f lavfi -i color=gray:s=192x128:r=25:d=4.4")
     produce(source, tmp_path / "out.mkv", how, strength=1, codec="ffv1")
     frames = lumas(tmp_path / "out.mkv")
     contrast, steps = frames.std(axis=(1, 2)), np.diff(frames, axis=0).std(axis=(1, 2))
     assert 0 < steps.max() < 0.25 * contrast.max()  # a jump to other strokes would be 1.4
-    join = slice(CHUNK * 2 - FADE - 1, CHUNK * 2 + 1) if how == "spread" else slice(None)
+    join = slice(CHUNK * 2 - 1, CHUNK * 2 + FADE + 1) if how != "resumed" else slice(None)
     assert contrast[join].min() > 0.88 * contrast[join][[0, -1]].min()  # a plain average keeps 0.71
 
 

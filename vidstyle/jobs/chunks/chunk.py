@@ -26,7 +26,7 @@ class Footer:
     """What a whole chunk holds, and how to go on from it."""
 
     end: Fraction = Fraction(0)  # the time of the next frame
-    restart: Fraction | None = None  # painting afresh from this time gives the paint that follows, if any time does
+    restart: Fraction | None = None  # the same time, if the paint starts afresh there anyway
     seekable: bool = False  # whether the input can be sought to here
     last: bool = False
     damage: str | None = None  # of the input; known by the last chunk

@@ -36,6 +36,13 @@ def usual_length(shape: Shape, options: Options) -> int:
     return min(max(CHUNK_PIXELS // cost, SHORTEST), LONGEST)
 
 
+def count_frame(footer: Footer, painted: Painted) -> None:
+    if painted.cut and footer.frames:
+        footer.cut_times.append(round(float(painted.frame.time), 3))
+    footer.frames += 1
+    footer.reused += painted.reused
+
+
 class ChunkEncoder:
     """Encodes one chunk, hands its packets to `keep`, and counts for its footer."""
 
@@ -44,10 +51,7 @@ class ChunkEncoder:
         self._encoder, self._keep = encoding.encoder(), keep
 
     def write(self, painted: Painted) -> None:
-        if painted.cut and self.footer.frames:
-            self.footer.cut_times.append(round(float(painted.frame.time), 3))
-        self.footer.frames += 1
-        self.footer.reused += painted.reused
+        count_frame(self.footer, painted)
         self._keep(self._encoder.encode(painted.frame))
 
     def finish(self, end: Fraction) -> Footer:

@@ -17,10 +17,10 @@ FADE = 16  # frames
 REACH = 0.04  # of the frame's side, at stroke size 1: what is finer than this is paint
 
 
-def fade(old: Iterable[Painted], new: Iterable[Painted], stroke_size: float) -> Iterator[Painted]:
-    """`old`, as another painting of the same `FADE` frames fades in over it."""
+def fade(old: Iterable[Frame], new: Iterable[Frame], stroke_size: float) -> Iterator[Frame]:
+    """From one painting of `FADE` frames to another."""
     for index, (before, after) in enumerate(zip(old, new, strict=True)):
-        yield replace(before, frame=_mixed(before.frame, after.frame, index, stroke_size))
+        yield _mixed(before, after, index, stroke_size)
 
 
 def fade_from_saved(saved: deque[Frame], new: Iterator[Painted], stroke_size: float) -> Iterator[Painted]:

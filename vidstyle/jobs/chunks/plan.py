@@ -13,16 +13,18 @@ from vidstyle.media.read.timing import Place
 from vidstyle.options import Options
 from vidstyle.style.model import StyleModel
 
-SHORTEST, LONGEST = 60, 300  # frames; a join inside a shot costs about 50
+SHORTEST, LONGEST = 60, 300  # frames; a join inside a shot costs a fresh start and a fade
 SLACK = 4  # a stretch may end this part of its length early, at a cut, or late, at the end of the video
 
 
 @dataclass(frozen=True, slots=True)
 class Stretch:
-    places: list[Place]  # every frame to paint, from the opening's restart on
+    places: list[Place]  # every frame to paint, with those past the end that the next stretch fades from
     opening: Opening
     end: Fraction
-    restart: Fraction | None  # where the next stretch starts to paint; None after the last
+    fades_in: bool
+    at_cut: bool = False  # whether it ends at one
+    last: bool = False
 
 
 def shared_length(frames: int | None, workers: int) -> int:
@@ -39,18 +41,15 @@ def stretches(
     """Decode the clip, keeping only the frames' places, and look for cuts where a stretch is due to end."""
     cuts_only = replace(options, keep_faces=0, palette=0)
     places: list[Place] = []
-    lead, scene, cut = 0, None, None
+    fades_in, scene, cut = False, None, None
     for cue in clip.cues():
         index = len(places)
         places.append(cue.place())
-        lead += cue.time < opening.begin
-        if options.strength and length - length // SLACK <= index - lead <= length:
+        if options.strength and length - length // SLACK <= index <= length:
             last, scene = scene, observe(scene, cue.frame(), style, cuts_only)
             cut = index if last and scene.motion is None else cut
-        if index - lead >= length + length // SLACK:
-            end = cut or lead + length
-            lead = 0 if cut else FADE
-            following = Opening(places[end - lead].time, places[end].time)
-            yield Stretch(places[:end], opening, following.begin, following.restart)
-            places, opening, scene, cut = places[end - lead :], following, None, None
-    yield Stretch(places, opening, clip.end, None)
+        if index >= length + max(length // SLACK, FADE):
+            end = cut or length
+            yield Stretch(places[: cut or end + FADE], opening, places[end].time, fades_in, at_cut=bool(cut))
+            places, opening, fades_in, scene, cut = places[end:], Opening(places[end].time), not cut, None, None
+    yield Stretch(places, opening, clip.end, fades_in, last=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 from fractions import Fraction
-from itertools import dropwhile, islice
+from itertools import islice
 
 from vidstyle.errors import notice
 from vidstyle.jobs.chunks.chunk import HEAD, Footer, read_footer, read_packets
@@ -20,18 +20,12 @@ from vidstyle.media.write.encoding import Encoding
 class Opening:
     """How a fresh painting takes over from the chunk before it."""
 
-    restart: Fraction = Fraction(0)  # paint from here
-    begin: Fraction = Fraction(0)  # keep from here
-    old: list[Coded] = field(default_factory=list)  # how the earlier paint went on, if that cannot be painted again
-
-    @classmethod
-    def after(cls, footer: Footer, old: list[Coded]) -> "Opening":
-        return cls(footer.end if footer.restart is None else footer.restart, footer.end, old)
+    begin: Fraction = Fraction(0)
+    old: list[Coded] = field(default_factory=list)  # how the earlier paint went on, inside a shot
 
     def join(self, results: Iterator[Painted], encoding: Encoding) -> Iterator[Painted]:
         saved = deque(encoding.decoded(self.old, FADE) if self.old and encoding.options.strength else ())
-        kept = dropwhile(lambda painted: painted.frame.time < self.begin, results)
-        return fade_from_saved(saved, kept, encoding.options.stroke_size)
+        return fade_from_saved(saved, results, encoding.options.stroke_size)
 
 
 def resume(folder: WorkFolder) -> tuple[list[Footer], Opening]:
@@ -50,7 +44,7 @@ def resume(folder: WorkFolder) -> tuple[list[Footer], Opening]:
         return [], Opening()
     frames, time = sum(footer.frames for footer in footers), timedelta(seconds=int(footers[-1].end))
     notice(f"resuming at {time}: {frames} frames are already painted")
-    return footers, Opening.after(footers[-1], old)
+    return footers, Opening(footers[-1].end, old)
 
 
 def _head(folder: WorkFolder, index: int) -> list[Coded]:

@@ -1,17 +1,14 @@
 """One chunk's work, as a cluster's worker does it: from compressed input to compressed output, with no shared disk."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from itertools import islice
+from dataclasses import dataclass, field
 
 import vidstyle
-from vidstyle.core.frame import Frame
 from vidstyle.errors import collecting
 from vidstyle.jobs.chunks.chunk import Footer
-from vidstyle.jobs.chunks.chunker import ChunkEncoder
+from vidstyle.jobs.chunks.chunker import count_frame
 from vidstyle.jobs.chunks.cluster import check_version
-from vidstyle.jobs.chunks.fade import FADE, fade
+from vidstyle.jobs.chunks.fade import FADE
+from vidstyle.jobs.chunks.overlap import SentFrame
 from vidstyle.jobs.chunks.resume import Opening
 from vidstyle.jobs.mask import MaskPiece
 from vidstyle.jobs.paint import paint
@@ -27,48 +24,41 @@ from vidstyle.media.write.encoding import Encoding
 class Task:
     version: str
     piece: Piece
-    frames: int  # in the piece
     mask: MaskPiece | None
     style: bytes  # from `Style.pickled`
     encoding: Encoding
     opening: Opening
-    end: Fraction
-    fades_out: bool
+    footer: Footer  # all but its counts
+    fades_in: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    packets: list[Coded]
     footer: Footer
-    seconds: dict[str, float]
-    notices: list[str]
+    head: list[SentFrame] = field(default_factory=list)  # the first frames, if they fade in
+    packets: list[Coded] = field(default_factory=list)  # the rest of the chunk
+    tail: list[SentFrame] = field(default_factory=list)  # those past its end, for the next to fade from
+    report: Report = field(default_factory=Report)
 
 
 def paint_chunk(task: Task) -> Result:
     check_version(vidstyle.__version__, task.version)  # a worker may have joined since the start
-    report = Report()
-    packets: list[Coded] = []
-    chunk = ChunkEncoder(task.encoding, packets.extend)
+    result, encoding = Result(task.footer), task.encoding
+    encoder, report, footer = encoding.encoder(), result.report, result.footer
+
+    def write(painted: Painted) -> None:
+        if not footer.last and painted.frame.time >= footer.end:
+            result.tail.append(SentFrame.of(painted.frame, encoding))
+            return
+        count_frame(footer, painted)
+        if task.fades_in and len(result.head) < FADE:
+            result.head.append(SentFrame.of(painted.frame, encoding))
+        else:
+            result.packets.extend(encoder.encode(painted.frame))
+
     with collecting(report.notices, silent=True), Pipeline(report, 1) as pipeline:
-        painted = _painted(pipeline.ahead(task.piece.frames(), "decode"), task)
-        pipeline.behind(chunk.write, task.opening.join(report.counting(painted), task.encoding), "encode")
-    return Result(packets, chunk.finish(task.end), report.seconds, report.notices)
-
-
-def _painted(frames: Iterator[Frame], task: Task) -> Iterator[Painted]:
-    """The last frames fade into a fresh painting of them, which the next chunk's worker repeats and continues."""
-    style, options = unpickled(task.style), task.encoding.options
-    closing: list[Frame] = []
-
-    def remembered() -> Iterator[Frame]:
-        for index, frame in enumerate(frames):
-            if task.fades_out and index >= task.frames - FADE:
-                closing.append(frame)
-            yield frame
-
-    painted = paint(remembered(), style, options, task.mask.open() if task.mask else None)
-    yield from islice(painted, task.frames - FADE if task.fades_out else None)
-    if ending := list(painted):  # painted in turn, since two states at once would need twice the memory
-        mask = task.mask.open() if task.mask else None
-        fresh = paint(closing, style, replace(options, explain=None), mask)
-        yield from fade(ending, fresh, options.stroke_size)
+        frames, mask = pipeline.ahead(task.piece.frames(), "decode"), task.mask.open() if task.mask else None
+        results = report.counting(paint(frames, unpickled(task.style), encoding.options, mask))
+        pipeline.behind(write, task.opening.join(results, encoding), "encode")
+    result.packets.extend(encoder.finish(footer.end))
+    return result
