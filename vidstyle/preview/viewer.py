@@ -22,7 +22,7 @@ from vidstyle.media.names import Numbered
 from vidstyle.media.read.camera import Source, camera_named
 from vidstyle.media.read.clip import Request
 from vidstyle.media.stills import write_picture
-from vidstyle.media.write.staging import staged
+from vidstyle.media.write.staging import remove_abandoned, staged
 from vidstyle.options import Options
 from vidstyle.people.detect import detector
 from vidstyle.preview.controls import Controls
@@ -152,6 +152,7 @@ class Viewer:
             self._save_snapshot(self._shown)
 
     def _save_snapshot(self, frame: Frame) -> None:
+        remove_abandoned(SNAPSHOTS.folder)
         try:
             with staged(SNAPSHOTS.path(max(SNAPSHOTS.existing(), default=0) + 1)) as stage:
                 write_picture(stage.path, to_rgb(frame))

@@ -128,7 +128,7 @@ def _existing(target: Path, numbered: bool) -> list[Path]:
 
 
 def nearest_folder(target: Path) -> Path:
-    return next(folder for folder in target.absolute().parents if folder.exists())
+    return next((folder for folder in target.absolute().parents if folder.exists()), target)
 
 
 def _identity(path: Path) -> object:
