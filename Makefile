@@ -30,7 +30,7 @@ test-lowest: install
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable '.[cluster]' 'pytest>=8'
-	VIDSTYLE_OFFLINE=1 NUMBA_CACHE_DIR=$(LOWEST)/kernels $(LOWEST)/bin/python -m pytest $(QUICK)
+	VIDSTYLE_OFFLINE=1 NUMBA_CACHE_DIR="$(CURDIR)/$(LOWEST)/kernels" $(LOWEST)/bin/python -m pytest $(QUICK)
 
 lint: install
 	$(BIN)/ruff check
