@@ -5,10 +5,18 @@ import io
 from pathlib import Path
 
 import numpy as np
-from painters import estuary, harvest, lake
+from painters import coast, estuary, gorge, harbour, harvest, lake, still_life
 from PIL import Image
 
-PAINTERS = {"watercolor": lake.paint, "oil": harvest.paint, "pastel": estuary.paint}
+PAINTERS = {
+    "watercolor": lake.paint,
+    "oil": harvest.paint,
+    "pastel": estuary.paint,
+    "pencil": still_life.paint,
+    "ink": gorge.paint,
+    "pointillism": harbour.paint,
+    "woodblock": coast.paint,
+}
 TEMPLATES = Path(__file__).resolve().parent.parent / "vidstyle" / "templates"
 SEED = 7
 MAX_BYTES = 600_000

@@ -2,14 +2,21 @@
 
 from fractions import Fraction
 from functools import cache
+from importlib.resources import files
 
 import cv2
 import numpy as np
+import pytest
+from PIL import Image
 from skimage import data
+from skimage.color import rgb2lab
 
 from vidstyle import Options, Style
-from vidstyle.core.colour import from_rgb
+from vidstyle.core.colour import from_rgb, to_rgb
 from vidstyle.engine.step import step
+
+MEDIA = {"oil": "oil", "watercolor": "watercolor", "pencil": "drawing", "woodblock": "print"}
+each_medium = pytest.mark.parametrize("template", MEDIA)
 
 
 @cache
@@ -52,3 +59,24 @@ def grain(plane):
 
 def likeness(a, b):
     return float(np.corrcoef(a.ravel(), b.ravel())[0, 1])
+
+
+def painting(name="oil"):
+    return np.asarray(Image.open(files("vidstyle") / "templates" / f"{name}.jpg"))
+
+
+def rgb(picture, template="oil", **options):
+    return to_rgb(run([picture], template, **options)[0].painted)
+
+
+def lab(pixels):
+    return rgb2lab(pixels[..., :3])
+
+
+def steps_of_grey(levels=(30, 80, 130, 180, 230)):
+    """Upright bands, each 128 pixels wide."""
+    return np.tile(np.repeat(np.array(levels, np.uint8), 128)[None, :, None], (360, 1, 3))
+
+
+def bands(plane):
+    return [band[20:-20, 20:-20] for band in np.hsplit(plane, plane.shape[1] // 128)]

@@ -11,6 +11,8 @@ import numpy as np
 import pytest
 from skimage import data
 
+from vidstyle.options import TEMPLATES
+
 CHECKOUT = Path(__file__).resolve().parent.parent
 FRAMES = 3
 
@@ -58,7 +60,7 @@ def test_every_module_and_template_ships(site: Path) -> None:
         return {path.relative_to(root) for path in (root / "vidstyle").rglob("*.py")}
 
     assert modules(site) == modules(CHECKOUT)
-    assert {path.stem for path in (site / "vidstyle" / "templates").glob("*.jpg")} == {"oil", "pastel", "watercolor"}
+    assert {path.stem for path in (site / "vidstyle" / "templates").glob("*.jpg")} == set(TEMPLATES)
 
 
 def test_the_installed_command_paints_with_a_built_in_template(site: Path, tmp_path: Path) -> None:

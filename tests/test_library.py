@@ -15,7 +15,17 @@ from PIL import Image
 from players import make, needs_ffmpeg
 from skimage import data
 
-from vidstyle import Cancelled, Progress, Style, VidstyleError, stylize, stylize_folder, stylize_image, stylize_video
+from vidstyle import (
+    Cancelled,
+    Options,
+    Progress,
+    Style,
+    VidstyleError,
+    stylize,
+    stylize_folder,
+    stylize_image,
+    stylize_video,
+)
 from vidstyle.style.analysis import Analysis
 
 pytestmark = needs_ffmpeg
@@ -94,9 +104,9 @@ def test_one_style_does_not_wait_for_the_analysis_of_another(monkeypatch):
         Analysis, "of", lambda *_: released.set() if begun.is_set() else begun.set() or released.wait(20)
     )
     with ThreadPoolExecutor(1) as thread:
-        first = thread.submit(Style("oil").analysis, "default")
-        begun.wait()
-        Style("pastel").analysis("default")
+        first = thread.submit(Style("oil").analysis, Options())
+        assert begun.wait(60)
+        Style("pastel").analysis(Options())
         assert first.result() is True
 
 

@@ -9,7 +9,7 @@ from vidstyle.options import Options, Progress
 if TYPE_CHECKING:
     from vidstyle.api import Incomplete, Report, Style, preview, stylize, stylize_folder, stylize_image, stylize_video
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Cancelled",
     "Incomplete",

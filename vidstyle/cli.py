@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import vidstyle
 from vidstyle.errors import VidstyleError, spelled_as_flags
 from vidstyle.jobs import memory, process
-from vidstyle.options import PRESETS, TEMPLATES, Options
+from vidstyle.options import MEDIA, PRESETS, TEMPLATES, Options
 
 EXAMPLES = """examples:
   vidstyle in.mp4 out.mp4 --template watercolor.png
@@ -35,6 +35,13 @@ class _Notices(logging.Handler):
             _say(record.getMessage())
 
 
+def _amount(text: str) -> float | str:
+    try:
+        return float(text)
+    except ValueError:
+        return text  # "auto", or something for Options to refuse
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="vidstyle",
@@ -58,10 +65,11 @@ def build_parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("the look").add_argument
     add("--strength", type=float, metavar="0..1", help=f"how much paint (default {usual.strength:g})")
     add("--stroke-size", type=float, metavar="N", help=f"larger or smaller strokes (default {usual.stroke_size:g})")
-    add("--palette", type=float, metavar="0..1", help=f"move toward the painting's colours (default {usual.palette:g})")
+    add("--palette", type=_amount, metavar="auto|0..1", help="take the painting's colours; 0 keeps the source's")
+    add("--medium", metavar="NAME", help=f"{', '.join(MEDIA)}; auto, the default, is measured from the painting")
     add("--keep-faces", type=float, metavar="0..1", help=f"keep faces clear; 0 is off (default {usual.keep_faces:g})")
     add("--mask", metavar="FILE", help="a picture, frames or video: white, or a cut-out's shape, is painted")
-    add("--preset", choices=PRESETS, help="'paper' is the method as published")
+    add("--preset", choices=PRESETS, help="'paper' means the published method, not a kind of paper")
     add("--fast", action="store_true", help="a quick approximation, by vector quantisation")
     add("--pair", metavar="PHOTO", help="the template's unpainted twin, for --fast")
     add("--seed", type=int, metavar="N", help=f"another seed gives other strokes (default {usual.seed})")

@@ -19,12 +19,14 @@ FileName = str | PathLike[str]
 Size = int | str | tuple[int, int]
 
 PRESETS = ("default", "paper")
-TEMPLATES = ("watercolor", "oil", "pastel")
+TEMPLATES = ("watercolor", "oil", "pastel", "pencil", "ink", "pointillism", "woodblock")
+MEDIA = ("auto", "oil", "watercolor", "drawing", "print")
+SPELLINGS = {"watercolour": "watercolor"}
 NUMBERED_FPS = Fraction(24)  # for pictures, which have no rate of their own
 MAX_STRETCH = 0.02  # in a tiny picture, one pixel is a real difference of shape
 VIDEO_ONLY = ("start", "end", "fps", "codec", "crf")
 
-RANGES = {"strength": (0, 1), "stroke_size": (0.1, 10), "palette": (0, 1), "keep_faces": (0, 1)}
+RANGES = {"strength": (0, 1), "stroke_size": (0.1, 10), "keep_faces": (0, 1)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +43,8 @@ class Options:
 
     strength: float = 1.0
     stroke_size: float = 1.0
-    palette: float = 0.0
+    palette: float | Literal["auto"] = "auto"
+    medium: str = "auto"
     preset: Literal["default", "paper"] = "default"
     keep_faces: float = 0.75
     fast: bool = False
@@ -71,6 +74,11 @@ class Options:
     def __post_init__(self) -> None:
         for name, (low, high) in RANGES.items():
             _check_number(name, getattr(self, name), low, high)
+        if not (isinstance(self.palette, str) and self.palette == "auto"):
+            _check_number("palette", self.palette, 0, 1, other="auto or ")
+        if not isinstance(self.medium, str) or SPELLINGS.get(self.medium, self.medium) not in MEDIA:
+            raise VidstyleError(f"{setting('medium')} must be one of {', '.join(MEDIA)}, not {self.medium!r}")
+        object.__setattr__(self, "medium", SPELLINGS.get(self.medium, self.medium))
         _check_number("seed", self.seed, 0, 2**32 - 1, whole=True)
         if self.crf is not None:
             _check_number("crf", self.crf, 0, 63, whole=True)
@@ -137,12 +145,12 @@ def fitted(width: int, height: int, size: Size | None) -> tuple[int, int]:
     return max(1, round(width * scale)), max(1, round(height * scale))
 
 
-def _check_number(name: str, value: object, low: float, high: float, whole: bool = False) -> None:
+def _check_number(name: str, value: object, low: float, high: float, whole: bool = False, other: str = "") -> None:
     number = float(value) if isinstance(value, Integral if whole else Real) else math.nan
     if not low <= number <= high:
         kind = "a whole number" if whole else "a number"
         shown = repr(value) if isinstance(value, str) else value
-        raise VidstyleError(f"{setting(name)} must be {kind} from {low} to {high}, not {shown}")
+        raise VidstyleError(f"{setting(name)} must be {other}{kind} from {low} to {high}, not {shown}")
 
 
 def _seconds(name: str, value: float | Fraction | str) -> Fraction:

@@ -1,1 +1,1 @@
-"""Simulated oil, watercolour and pastel, and the landscapes that the built-in templates paint with them."""
+"""Simulated media, and the pictures that the built-in templates paint with them."""

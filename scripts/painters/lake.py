@@ -3,112 +3,104 @@
 import numpy as np
 from numpy.random import Generator
 
-from .fields import Field, Picture, X, Y, billows, blur, fractal, fray, noise, skyline, smoothstep
-from .strokes import Stroke, through
-from .watercolor import Sheet, dabs
+from .fields import Field, Picture, X, Y, billows, blur, fractal, fray, mound, noise, skyline, smoothstep
+from .lines import boat, curve, tree
+from .strokes import touches
+from .watercolor import Sheet
 
 SHORE = 560
 
 
 def paint(rng: Generator) -> Picture:
-    sheet = Sheet(rng)
-    crowns, light = billows(
-        rng, [(1040, 300, 150, 170), (1190, 450, 110, 130), (880, 480, 80, 70), (1090, 590, 210, 30)], 26
-    )
-    foliage = np.maximum(fray(rng, blur(crowns, 9) > 0.8, 24), _touches(rng, crowns > 0, 1100, 17, 9, -0.5, 0.7))
-    foliage *= fractal(rng, 30, octaves=2) < 1.7
-    bank = skyline(800, 775, 800, 780, 715, 645, 612, 600) + 5 * fractal(rng, 30, 2) < Y
+    sheet = Sheet(rng, "fcfaf4")
+    crowns, light = billows(rng, [(1030, 270, 165, 160), (1190, 430, 100, 115), (875, 450, 80, 60)], 30)
+    foliage = np.maximum(fray(rng, blur(crowns, 9) > 0.8, 30), touches(rng, crowns > 0, 420, 26, 13, -0.5, 0.7))
+    foliage *= fractal(rng, 40, octaves=2) < 1.35
+    bank = skyline(830, 815, 840, 815, 725, 650, 612, 600) + 5 * fractal(rng, 30, 2) < Y
+    hull, sails = boat(560, 650, 175)
     # Transparent paint cannot cover, so what lies behind is painted around what stands in front.
-    behind = (blur(foliage, 2) < 0.55) & ~bank
-    _sky(rng, sheet, behind)
-    _mountains(rng, sheet, behind)
-    _water(rng, sheet, behind)
+    behind = (blur(foliage, 2) < 0.4) & ~bank & (hull + sails == 0)
+    peaks = skyline(370, 310, 245, 310, 285, 355, 400, 360, 340, 380, 400, 380) + 7 * fractal(rng, 60)
+    _sky(rng, sheet, behind & (peaks > Y))
+    _mountains(rng, sheet, behind & (Y < SHORE), Y - peaks)
+    _water(rng, sheet, behind & (SHORE + 4 + 2.5 * noise(rng, 30, 3) < Y))
+    sheet.wash(hull, "d05038 a83840", 1.15, dry=0, crisp=True)
+    sheet.wash(sails, "f8d0a8 f4b098", 0.45 + 0.6 * smoothstep(560, 630, X), dry=0.1, crisp=True)
+    sheet.wash((np.abs(X - 558) < 2) & (np.abs(Y - 562) < 90), "605070 806050", 0.7, dry=0, crisp=True)
+    sheet.wash(touches(rng, mound(555, 695, 70, 24) > 0, 12, 60, 6, 0, 0.03), "e87860 d86070", 0.7)
     _bank(rng, sheet, bank)
     _trees(rng, sheet, foliage, light)
     return sheet.photograph()
 
 
-def _touches(
-    rng: Generator, where: Field, count: int, length: float, width: float, angle: float, scatter: float
-) -> Field:
-    rows, cols = np.nonzero(where)
-    strokes = []
-    for pick in rng.integers(len(rows), size=count):
-        size, lean = rng.lognormal(0, 0.38), rng.normal(angle, scatter)
-        bend = rng.normal(0, min(2 * scatter, 0.7)) / (size * length)
-        strokes.append(Stroke(cols[pick], rows[pick], lean, size * length, size * width * rng.uniform(0.7, 1.3), bend))
-    return dabs(rng, strokes)
-
-
-def _sky(rng: Generator, sheet: Sheet, behind: Field) -> None:
-    sky = behind & (Y < SHORE)
-    clouds, light = billows(rng, [(230, 150, 190, 45), (300, 105, 70, 40), (690, 215, 170, 30), (820, 50, 130, 22)], 34)
-    clouds = fray(rng, clouds, 28, 2.5)
-    fading = smoothstep(470, 0, Y)
-    sheet.drop_in(sky * smoothstep(60, 330, Y) * smoothstep(470, 380, Y) * 0.5, "f4d9a0 f2c8b0")
-    sheet.wash(sky & ~clouds, "7fb4d8 86a4d8", 0.05 + 0.68 * fading, dry=0.3, blooms=5)
+def _sky(rng: Generator, sheet: Sheet, sky: Field) -> None:
+    heaps = [(170, 200, 250, 60), (270, 125, 110, 50), (660, 260, 230, 60), (700, 170, 100, 50), (1220, 170, 120, 110)]
+    clouds, light = billows(rng, heaps, 40)
+    clouds = fray(rng, clouds, 30, 2.5)
+    fading = smoothstep(340, -20, Y)
+    sheet.wash(sky & ~clouds, "74b8e0 78a0dc", 0.9 * fading, dry=0.35, blooms=6)
+    sheet.wash(touches(rng, sky & (Y < 130), 6, 340, 70, -0.15, 0.1) * sky * ~clouds, "88b4ec a8a8e4", 0.42, blooms=2)
+    sheet.drop_in(blur((sky & ~clouds).astype(np.float32), 2) * smoothstep(230, 400, Y) * 0.6, "fce4a8 fcc8b4")
     sheet.wash(
-        _touches(rng, sky, 60, 150, 36, -0.12, 0.12) * sky * ~clouds, "8cb0d8 a4a0cc", 0.1 + 0.36 * fading, blooms=2
+        touches(rng, clouds & (light < 0.36) & (light > 0), 9, 130, 30, -0.1, 0.15) * sky,
+        "b0bce0 dcc4c8",
+        0.25,
+        blooms=1,
     )
-    sheet.wash(_touches(rng, sky, 190, 62, 21, -0.2, 0.3) * sky * ~clouds, "98bcd8 c0b4d0", 0.25, dry=0.35)
-    sheet.drop_in(clouds * sky * blur(smoothstep(0.65, 0.2, light), 9) * 0.3, "b0acc8 dcc0b0")
-    sheet.wash(_touches(rng, clouds & (light < 0.42), 40, 65, 22, -0.1, 0.25) * sky, "a0acd0 c0b4c8", 0.36)
+    undersides = blur(clouds * (light > 0) * smoothstep(0.42, 0.15, light), 12)
+    sheet.drop_in(0.26 * undersides * blur(sky.astype(np.float32), 1), "a8b8e0 e0c0c0")
 
 
-def _mountains(rng: Generator, sheet: Sheet, behind: Field) -> None:
-    land = behind & (Y < SHORE)
-    peaks = skyline(350, 300, 245, 300, 280, 345, 385, 340, 320, 360, 380, 360) + 7 * fractal(rng, 60)
-    far = land & (peaks < Y)
-    mist = 0.25 + 0.75 * smoothstep(210, 10, Y - peaks)
-    sheet.wash(far, "7c94c0 9c8cb8", 0.72 * mist, blooms=4)
-    sheet.wash(_touches(rng, far, 60, 85, 24, 0.65, 0.22) * far, "7088b8 8c84b0", 0.5 * mist, dry=0.42)
-    sheet.wash(_touches(rng, far, 50, 50, 14, -0.5, 0.3) * far, "8090b8 c0a090", 0.4 * mist, dry=0.3)
-    hills = land & (skyline(410, 430, 480, 500, 455, 430, 450, 470) + 5 * fractal(rng, 30) < Y)
-    sheet.wash(hills, "689ca4 8cac84 c8bc70", 0.72, dry=0.3, blooms=3)
-    sheet.wash(_touches(rng, hills, 90, 52, 15, 0.1, 0.25) * hills, "5c8c98 88a070", 0.5)
-    woods = land & (Y > SHORE - 28) & (noise(rng, 90) > -0.6)
-    sheet.wash(_touches(rng, woods, 260, 26, 14, np.pi / 2, 0.5) * land, "4c7488 68906c c09c58", 0.62)
-    sheet.wash(_touches(rng, woods, 60, 32, 9, np.pi / 2, 0.12) * land, "486078 54786c", 0.5)
+def _mountains(rng: Generator, sheet: Sheet, land: Field, depth: Field) -> None:
+    far = land & (depth > 0)
+    mist = smoothstep(230, 20, depth)
+    sheet.wash(far, "7ca4d4 a09ccc e8b8a8", 0.8 * mist, blooms=4)
+    flanks = fractal(rng, 120, 0.6, 4, 0.45) > 0.15
+    sheet.wash(far & flanks, "7090c8 8888b8", 0.65 * smoothstep(170, 0, depth), dry=0.42, blooms=1)
+    hills = land & (skyline(420, 445, 495, 515, 480, 455, 470, 490) + 5 * fractal(rng, 30) < Y)
+    sheet.wash(hills, "68b4c0 94cc88 e4d868", 0.75, dry=0.3, blooms=3)
+    sheet.wash(touches(rng, hills, 20, 140, 30, 0.1, 0.15) * hills, "68a8b8 88b870", 0.55)
+    woods = land & (Y > SHORE - 32) & ((X < 330) | (np.abs(X - 740) < 90) | (X > 1080))
+    sheet.wash(touches(rng, woods, 130, 42, 17, np.pi / 2, 0.3) * land, "4878a8 489078", 0.85, blooms=1)
+    sheet.wash(touches(rng, woods & (X < 250), 22, 85, 14, np.pi / 2, 0.05) * land, "385080 386860", 0.95, crisp=True)
 
 
-def _water(rng: Generator, sheet: Sheet, behind: Field) -> None:
-    lake = behind & (SHORE + 1.5 + 2.5 * noise(rng, 30, 3) < Y)
-    water = lake * (1 - _touches(rng, lake, 34, 110, 4.5, 0, 0.015))
-    sheet.wash(water, "8cc0d0 90acd8", 0.35 + 0.5 * smoothstep(SHORE, 800, Y), dry=0.45, blooms=3)
-    reflection = smoothstep(95, 0, Y - SHORE - 22 * noise(rng, 130, 0.15))
-    sheet.drop_in(blur(water, 0.8) * reflection * 0.6, "5c8494 7c9870")
-    sheet.wash(_touches(rng, lake, 60, 150, 17, 0, 0.025) * water, "78a4c8 9c9cc8", 0.42, dry=0.35)
-    sheet.wash(_touches(rng, lake, 70, 70, 7, 0, 0.035) * water, "5880a8 58908c", 0.5)
+def _water(rng: Generator, sheet: Sheet, lake: Field) -> None:
+    glare = mound(570, 720, 470, 300) + 0.25 * fractal(rng, 22, 12, 3) > 0.45
+    water = lake * ~glare * (Y + 14 * fractal(rng, 20, 10, 3) < 790) * (1 - touches(rng, lake, 14, 170, 7, 0, 0.015))
+    sheet.wash(water, "80d0e0 84b0ec", 0.4 + 0.4 * smoothstep(SHORE, 800, Y), dry=0.45, blooms=4)
+    reflection = smoothstep(130, 0, Y - SHORE - 22 * noise(rng, 130, 0.15)) * smoothstep(420, 220, X)
+    sheet.drop_in(blur(water, 0.8) * reflection * 0.95, "487898 60a080")
+    sheet.wash(touches(rng, water > 0, 14, 260, 26, 0, 0.02) * lake, "78b0e0 a0a4e4", 0.48, dry=0.4)
+    sheet.wash(touches(rng, water > 0, 18, 90, 8, 0, 0.03) * lake, "5080c0 4898a8", 0.6)
 
 
 def _bank(rng: Generator, sheet: Sheet, bank: Field) -> None:
-    sheet.wash(bank, "a8bc70 e4cc78 dcb078", 0.75, dry=0.4, blooms=4)
-    sheet.wash(_touches(rng, bank, 55, 120, 28, -0.2, 0.15) * bank, "78a060 b0ac50 c88c58", 0.6, dry=0.45, blooms=2)
-    shade = bank & (X > 850) & (Y < 720)
-    sheet.wash(_touches(rng, shade, 40, 85, 14, -0.06, 0.1) * bank, "587890 608060", 0.65, dry=0.3)
-    sheet.wash(_touches(rng, bank, 170, 34, 13, -0.3, 0.4), "6c9060 b88c58", 0.42)
-    for pigments in ("5c8450 a08040", "486868 8c6040"):
-        tufts = bank & (Y > 740) & (noise(rng, 50) > 1.1)
-        sheet.wash(_touches(rng, tufts, 70, 48, 4.5, -1.35, 0.3), pigments, 0.52)
+    # The wash runs dry before it reaches the foot of the sheet.
+    ground = bank & (Y + 0.1 * X + 28 * fractal(rng, 50, 4) < 925)
+    sheet.wash(ground, "b4cc70 f4d878 f0b890", 0.78, dry=0.45, blooms=4)
+    sheet.wash(touches(rng, ground, 14, 210, 44, -0.2, 0.12) * bank, "88bc68 d0c050 e09060", 0.62, dry=0.45, blooms=2)
+    shade = bank & (X > 880) & (Y < 720)
+    sheet.wash(touches(rng, shade, 16, 150, 22, -0.06, 0.08) * bank, "5878b8 508878", 0.85, dry=0.3)
+    tufts = ground & (Y > 740) & (noise(rng, 60) > 1.1)
+    sheet.wash(touches(rng, tufts, 36, 44, 5, -1.35, 0.3), "609868 b88050", 0.55, crisp=True)
+    sheet.wash(touches(rng, bank & (Y > 760), 40, 7, 7, 0, 1), "e06850 d89040", 0.8)
 
 
 def _trees(rng: Generator, sheet: Sheet, foliage: Field, light: Field) -> None:
     leaves = foliage > 0.5
-    sheet.wash(foliage, "b8c070 f0d068 ecac68", 0.8, dry=0.35, blooms=3)
-    sheet.drop_in(blur(foliage, 1) * blur(smoothstep(0.55, 0.1, light), 12) * 0.5, "60907c c07848")
+    sheet.wash(foliage, "c4d868 fcdc58 fcb070", 0.8, dry=0.35, blooms=4)
     for darker_than, count, length, pigments, strength in (
-        (0.9, 300, 25, "e8a048 d88c58 b4b050", 0.48),
-        (0.55, 260, 24, "c07850 8c9c50 60906c", 0.52),
-        (0.36, 190, 20, "486c78 58784c 886058", 0.58),
-        (0.7, 200, 12, "b86c40 688058", 0.45),
+        (0.7, 60, 56, "f8a848 f08868 e86060", 0.6),
+        (0.45, 70, 44, "d88050 88b058 58a080", 0.65),
+        (0.3, 55, 32, "406098 407868 885070", 0.8),
+        (0.6, 70, 16, "d06840 689050", 0.55),
     ):
         shadow = leaves & (light < darker_than) & (light != 0)
-        sheet.wash(_touches(rng, shadow, count, length, 0.55 * length, -0.5, 0.7), pigments, strength)
-    wood = []
-    for x, foot, fork, width in ((1035, 660, 440, 16), (1185, 620, 510, 11), (890, 700, 540, 11)):
-        wood.append(through((x - 8, foot + 15), (x + 3, (foot + fork) / 2), (x - 4, fork - 70), width))
-        for _ in range(6):
-            start, reach, rise = fork + rng.uniform(-40, 50), width * rng.uniform(-7, 7), rng.uniform(5, 12) * width
-            middle = (x + 0.6 * reach, start - 0.45 * rise)
-            wood.append(through((x, start), middle, (x + reach, start - rise), 0.4 * width))
-    sheet.wash(dabs(rng, wood) * ~(leaves & (noise(rng, 34) > 0.4)), "584c60 7c5840", 0.8, dry=0.2)
+        glaze = touches(rng, shadow, count, length, 0.55 * length, -0.5, 0.6) * (blur(foliage, 3) > 0.2)
+        sheet.wash(glaze, pigments, strength, blooms=1)
+    wood = np.maximum(
+        tree(rng, curve((1025, 680), (1040, 520), (1025, 240)), 24, [(900, 430, 45), (1120, 300, 50), (950, 270, 50)]),
+        tree(rng, curve((1190, 640), (1180, 540), (1195, 390)), 15, [(1245, 440, 30)]),
+    )
+    sheet.wash(wood * ~(leaves & (noise(rng, 44) > 0.2)), "484878 805040", 1.2, dry=0.2, crisp=True)

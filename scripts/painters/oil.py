@@ -22,10 +22,10 @@ class Canvas:
         """Stain the passage, lay it in thinly, cover it with body colour, and finish with a few loaded touches."""
         stain = 0.85 * blur(passage.mask.astype(np.float32), 3)[..., None] ** 3
         self.paint += stain * (ramp(colours(passage.palette), passage.tone - 0.15) - self.paint)
-        for coats, scale, thickness, spread in ((2.0, 1.5, 0.3, 0.07), (2.2, 1.0, 1.0, 0.13), (0.3, 0.7, 1.5, 0.19)):
+        for coats, scale, thickness, spread in ((2.0, 1.7, 0.3, 0.08), (1.3, 1.55, 1.6, 0.17), (0.25, 1.3, 2.4, 0.23)):
             for stroke in passage.strokes(self.rng, coats, scale):
-                colour = passage.colour(self.rng, stroke, spread)
-                unmixed = passage.colour(self.rng, stroke, 1.5 * spread)
+                colour = passage.colour(self.rng, stroke, spread, accent=0.9)
+                unmixed = passage.colour(self.rng, stroke, spread)
                 self.brush(stroke, colour, unmixed, thickness * self.rng.uniform(0.4, 1.5))
 
     def brush(
@@ -40,15 +40,15 @@ class Canvas:
 
         # The brush lands blunt, and narrows as it lifts.
         landing = np.sqrt(np.clip(travelled * stroke.length / (0.5 * stroke.width), 0, 1))
-        half_width = stroke.width / 2 * landing * (1 - rng.uniform(0.1, 0.7) * np.clip(travelled, 0, 1) ** 3)
+        half_width = stroke.width / 2 * landing * (1 - rng.uniform(0.05, 0.45) * np.clip(travelled, 0, 1) ** 3)
         inside = np.minimum(half_width - np.abs(across), travelled * stroke.length + bristles) + 0.8 * lumps
-        load = (1 - travelled) * rng.uniform(2.5, 9) - 0.5 + 0.8 * bristles + 0.45 * self.weave[window]
+        load = (1 - travelled) * rng.uniform(4, 12) - 0.5 + 0.8 * bristles + 0.45 * self.weave[window]
         cover = smoothstep(-0.6, 0.7, inside) * smoothstep(-0.3, 0.6, load) * (travelled < 1.1)
 
         marbling = smoothstep(-0.4, 1.4, streaks(rng, self.bristles, along, 0.6 * across))
-        paint = colour + 0.75 * marbling[..., None] * (unmixed - colour)
+        paint = colour + 0.5 * marbling[..., None] * (unmixed - colour)
         # Wet into wet: the further the brush goes, the more of the paint beneath it drags along.
-        dragged = np.clip(rng.uniform(0, 0.55) * travelled * (1 - 0.6 * bristles), 0, 0.8)
+        dragged = np.clip(rng.uniform(0, 0.35) * travelled * (1 - 0.6 * bristles), 0, 0.8)
         self.paint[window] += (cover * (1 - dragged))[..., None] * (paint - self.paint[window])
 
         squeezed = np.exp(-(((inside - 1.1) / 1.1) ** 2)) * np.clip(0.5 + 0.45 * lumps + 0.12 * across, 0, 1.6)
@@ -60,8 +60,8 @@ class Canvas:
         relief = self.relief + 0.09 * self.weave * smoothstep(1.3, 0.1, self.relief) + 0.05 * noise(self.rng, 2.2)
         light = raking_light(relief)
         hollows = np.minimum(relief - blur(relief, 2.0), 0)
-        gloss = 0.22 * smoothstep(0.3, 0.85, light) * (1 + 0.4 * noise(self.rng, 2.5))
-        lit = self.paint * (1 + 0.23 * light + 0.12 * hollows)[..., None]
+        gloss = 0.28 * smoothstep(0.3, 0.85, light) * (1 + 0.4 * noise(self.rng, 2.5))
+        lit = self.paint * (1 + 0.27 * light + 0.14 * hollows)[..., None]
         lit += gloss[..., None] * (1 - lit)
         varnished = 0.9 * lit + 0.1 * lit.mean(-1, keepdims=True) * colours("fff0d0")[0]
         return (varnished + 0.5 * (varnished - blur(varnished, 1.0))) * colours("fdfaf0")[0]

@@ -1,24 +1,33 @@
 """Watercolour on cold-press paper: transparent glazes that add up in optical density."""
 
-from collections.abc import Iterable
-
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from .fields import Field, Picture, X, Y, blur, colours, fractal, noise, raking_light, ramp, smoothstep
-from .strokes import Stroke
 
 
 class Sheet:
-    def __init__(self, rng: Generator) -> None:
-        self.rng = rng
+    def __init__(self, rng: Generator, tint: str, grain: float = 1) -> None:
+        self.rng, self.tint, self.grain = rng, tint, grain
         tooth = noise(rng, 4.2, 1.2) + 0.6 * noise(rng, 2.3) + 0.35 * noise(rng, 8)
         self.tooth = tooth / tooth.std()
         self.density = np.zeros((*X.shape, 3), np.float32)
 
-    def wash(self, shape: Field, pigments: str, strength: Field | float, *, dry: float = 0.2, blooms: int = 0) -> None:
-        """Flood a shape with pigments that mingle while wet. The drier the brush, the more hollows it skips."""
+    def wash(
+        self,
+        shape: Field,
+        pigments: str,
+        strength: Field | float,
+        *,
+        dry: float = 0.2,
+        blooms: int = 0,
+        crisp: bool = False,
+    ) -> None:
+        """Flood a shape with pigments that mingle while wet. The drier the brush, the more hollows it skips.
+
+        A crisp wash keeps its whole edge; any other loses part of it.
+        """
         rng = self.rng
         wobble = 0.085 * fractal(rng, 18, octaves=3, falloff=0.65) + 0.06 * self.tooth
         drift_x, drift_y = (1.5 * fractal(rng, 26, octaves=3, falloff=0.6) for _ in range(2))
@@ -36,7 +45,7 @@ class Sheet:
         for _ in range(blooms):
             pooling *= self._bloom(wet)
         # Where clean water touched the rim, the edge is lost.
-        lost = smoothstep(0.35, 1.3, noise(rng, 80))
+        lost = 0 if crisp else smoothstep(0.5, 1.4, noise(rng, 80))
         amount = wet * pooling
         self._settle((amount + lost * (blur(amount, 6) - amount)) * strength, pigments)
 
@@ -45,13 +54,13 @@ class Sheet:
         self._settle(amount * np.exp(0.25 * fractal(self.rng, 40, octaves=5, falloff=0.65)), pigments)
 
     def photograph(self) -> Picture:
-        paper = colours("f8f3e6")[0] * (1 + 0.06 * raking_light(0.8 * self.tooth))[..., None]
-        return paper * (0.07 + 0.93 * np.exp(-0.85 * self.density))
+        paper = colours(self.tint)[0] * (1 + 0.04 * self.grain * raking_light(0.8 * self.tooth))[..., None]
+        return paper * (0.05 + 0.95 * np.exp(-0.85 * self.density))
 
     def _settle(self, amount: Field, pigments: str) -> None:
         rng = self.rng
         grains = -0.8 * self.tooth + 0.55 * noise(rng, 2.2)
-        granulation = np.exp(np.clip(0.125 + 0.05 * noise(rng, 120), 0.04, 0.22) * grains)
+        granulation = np.exp(np.clip(0.125 + 0.05 * noise(rng, 120), 0.04, 0.22) * self.grain * grains)
         absorption = ramp(-np.log(colours(pigments)), 0.5 + 0.3 * fractal(rng, 100, 1.3) + 0.03 * grains)
         self.density += (amount * granulation)[..., None] * absorption
 
@@ -59,21 +68,9 @@ class Sheet:
         """A backrun: water creeping into a damp wash pushes the pigment ahead of it into a frilled line."""
         rng = self.rng
         rows, cols = np.nonzero(wet > 0.5)
-        pick, radius = rng.integers(len(rows)), rng.uniform(28, 75)
+        pick, radius = rng.integers(len(rows)), rng.uniform(35, 85)
         distance = np.hypot((X - int(cols[pick])) / 1.4, Y - int(rows[pick]))
         beyond = distance - radius + 9 * noise(rng, 55) - 6 * np.abs(fractal(rng, 20, octaves=3))
         inside = smoothstep(1.2, -1.2, beyond)
-        frill = 0.6 * (1 - inside) * np.exp(-np.abs(beyond) / 5) - 0.5 * inside * np.exp(-np.abs(beyond) / radius)
+        frill = 0.8 * (1 - inside) * np.exp(-np.abs(beyond) / 5) - 0.62 * inside * np.exp(-np.abs(beyond) / radius)
         return 1 + frill * smoothstep(-1.2, 0.6, noise(rng, 90))
-
-
-def dabs(rng: Generator, strokes: Iterable[Stroke]) -> Field:
-    """The puddle that touches of a round brush leave: each has a belly and a point, and those that meet merge."""
-    puddle = np.zeros_like(X)
-    for stroke in strokes:
-        window, along, across = stroke.footprint()
-        travelled = np.clip(along / stroke.length + 0.5, 0, 1)
-        belly = np.abs(np.sin(np.pi * travelled ** rng.uniform(0.55, 1.4))) ** 0.6
-        belly *= 1 + 0.2 * np.sin(rng.uniform(5, 14) * travelled + rng.uniform(0, 6))
-        puddle[window] = np.maximum(puddle[window], np.abs(across) < stroke.width / 2 * belly - 0.1)
-    return puddle

@@ -1,26 +1,33 @@
 from concurrent.futures import ThreadPoolExecutor
-from importlib.resources import files
 
 import cv2
 import numpy as np
 import pytest
 from PIL import Image
-from scenes import grain, likeness, luma, photo, rms, run, style, view
+from scenes import (
+    bands,
+    each_medium,
+    grain,
+    lab,
+    likeness,
+    luma,
+    painting,
+    photo,
+    rgb,
+    rms,
+    run,
+    steps_of_grey,
+    style,
+    view,
+)
 from skimage import data
 
-from vidstyle import Style, VidstyleError, stylize, stylize_image, stylize_video
+from vidstyle import Style, VidstyleError, stylize, stylize_video
 from vidstyle.components.direction import heading, structure
 from vidstyle.core import kernels
 from vidstyle.core.colour import from_rgb
-from vidstyle.core.layout import Layout
-from vidstyle.render.underpainting import contours_of
-from vidstyle.style.surround import without_surround
 
 GREY = np.full((256, 384, 3), 128, np.uint8)
-
-
-def painting(name="oil"):
-    return np.asarray(Image.open(files("vidstyle") / "templates" / f"{name}.jpg"))
 
 
 def test_the_seed_and_nothing_else_decides_the_picture(monkeypatch):
@@ -29,33 +36,6 @@ def test_the_seed_and_nothing_else_decides_the_picture(monkeypatch):
     for threads in 1, 5:
         monkeypatch.setattr(kernels, "_pool", lambda _, threads=threads: ThreadPoolExecutor(threads))
         np.testing.assert_array_equal(luma(view(), Style("oil"), seed=3), first)
-
-
-def test_the_medium_is_measured_from_the_template():
-    oil, watercolor, pastel = (style(name).analysis("default").medium for name in ("oil", "watercolor", "pastel"))
-    assert oil.wash == 0
-    assert pastel.wash < 0.2
-    assert watercolor.wash > 0.8
-    assert oil.line == watercolor.line == 0
-
-
-def test_a_line_drawing_gives_outlines_and_flat_areas():
-    rng = np.random.default_rng(0)
-    drawing = np.clip(rng.normal(215, 2, (700, 900, 1)), 0, 255).astype(np.uint8).repeat(3, axis=2)
-    for x, y, radius in rng.integers(20, 700, (40, 3)):
-        cv2.circle(drawing, (int(x), int(y)), int(radius) // 4, (30, 30, 30), 3, cv2.LINE_AA)
-    halves = GREY.copy()
-    halves[:, 192:] = 220
-    painted = luma(halves, Style(drawing))
-    assert painted[:, 188:196].min(axis=1).mean() < 90
-    assert painted[:, :170].std() < 4
-
-
-def test_an_outline_is_firmer_than_an_edge_as_steep_among_clutter():
-    layout, (y, x) = Layout(256, 256, 0.5), np.mgrid[:288, :288]
-    outline, chequers = x < 144, (x // 8 + y // 8) % 2
-    firmness = [contours_of((100 + 40 * shape).astype(np.uint8), layout)[0].max() for shape in (outline, chequers)]
-    assert firmness[1] < 0.8 * firmness[0]
 
 
 @pytest.mark.parametrize("degrees", [30, 90, 120])
@@ -67,31 +47,12 @@ def test_strokes_follow_the_forms(degrees):
     assert heading(structure(grain(painted)).mean(axis=(0, 1))) == pytest.approx(angle, abs=0.15)
 
 
-@pytest.mark.parametrize("level", [0, 255])
-def test_shadows_and_highlights_carry_paint(level):
-    assert rms(grain(luma(np.full_like(GREY, level)))) > 3
-
-
-def test_a_small_thing_survives():
+@each_medium
+def test_a_small_thing_survives(template):
     picture = GREY.copy()
     picture[100:104, 200:204] = 0
-    assert luma(picture)[100:104, 200:204].mean() < 70
-
-
-def test_a_frame_and_a_wall_are_not_brushwork():
-    framed = cv2.copyMakeBorder(painting(), 60, 60, 60, 60, cv2.BORDER_CONSTANT, value=(150, 110, 30))
-    hung = cv2.copyMakeBorder(framed, 150, 220, 260, 180, cv2.BORDER_CONSTANT, value=(225, 222, 215))
-    height, width = without_surround(from_rgb(hung)).y.shape
-    assert 0.9 * 900 < height <= 900
-    assert 0.9 * 1280 < width <= 1280
-
-
-def test_specks_of_the_template_stay_out():
-    spotted = painting().copy()
-    for x, y in np.random.default_rng(0).integers(80, 820, (12, 2)):
-        cv2.circle(spotted, (int(x), int(y)), 8, (255, 0, 255), -1)
-    painted = stylize_image(GREY, Style(spotted), keep_faces=0).astype(int)
-    assert (painted[..., [0, 2]].min(axis=2) - painted[..., 1]).max() < 30
+    painted = luma(picture, template)
+    assert painted[100:104, 200:204].mean() < painted.mean() - 45
 
 
 @pytest.mark.parametrize(
@@ -136,23 +97,6 @@ def test_larger_strokes_make_coarser_grain():
     assert fineness(1) > 1.15 * fineness(3)
 
 
-def test_less_strength_is_less_paint():
-    source = from_rgb(view()).y
-    changes = [rms(luma(view(), strength=strength), source) for strength in (0, 0.02, 0.3, 0.6, 1)]
-    assert changes == sorted(changes)
-    assert changes[0] == 0
-    assert changes[1] < 1.5
-
-
-def test_the_palette_turns_dark_footage_light_and_holds_steady():
-    dark = [view(x=2 * index) // 3 for index in range(12)]
-    states, template = run(dark, "watercolor", palette=1), from_rgb(painting("watercolor"))
-    assert states[0].painted.y.mean() == pytest.approx(template.y.mean(), abs=10)
-    assert states[0].painted.cr.mean() == pytest.approx(template.cr.mean(), abs=5)
-    assert np.abs(np.diff([state.painted.y.mean() for state in states])).max() < 1
-    assert run(dark[:1], "watercolor")[0].painted.y.mean() == pytest.approx(from_rgb(dark[0]).y.mean(), abs=10)
-
-
 def test_the_paper_preset_leaves_colour_alone():
     painted, source = run([view()], preset="paper")[0].painted, from_rgb(view())
     np.testing.assert_array_equal(painted.cr, source.cr)
@@ -162,8 +106,9 @@ def test_the_paper_preset_leaves_colour_alone():
 
 def test_a_kept_face_is_closer_to_the_person_and_still_painted():
     face, source = np.s_[80:160, 190:260], from_rgb(data.astronaut()).y
-    kept, lost = (luma(data.astronaut(), keep_faces=gamma) for gamma in (0.75, 0))
-    assert 3 < rms(kept[face], source[face]) < 0.7 * rms(lost[face], source[face])
+    kept, lost = (luma(data.astronaut(), keep_faces=gamma, palette=0) for gamma in (0.75, 0))
+    assert likeness(grain(kept)[face], grain(source)[face]) > likeness(grain(lost)[face], grain(source)[face]) + 0.1
+    assert rms(kept[face], source[face]) > 5
 
 
 def test_explain_draws_the_stages_and_replaces_nothing_unasked(tmp_path):
@@ -173,6 +118,33 @@ def test_explain_draws_the_stages_and_replaces_nothing_unasked(tmp_path):
     stylize_video(*job, explain=tmp_path / "why", quiet=True)
     names = {path.stem.removeprefix("explain-") for path in (tmp_path / "why").iterdir()}
     assert {f"{side}-{part}" for side in ("template", "0000.000s") for part in ("draft", "paint", "edge")} <= names
-    assert {"flow", "reuse", "faces"} <= {name.split("-")[1] for name in names}
-    with pytest.raises(VidstyleError, match="--overwrite"):
+    assert {"flow", "reuse", "faces", "care"} <= {name.split("-")[1] for name in names}
+    with pytest.raises(VidstyleError, match="overwrite"):
         stylize_video(job[0], tmp_path / "other.mp4", job[2], explain=tmp_path / "why")
+
+
+def test_shadows_and_highlights_carry_paint():
+    assert min(map(rms, bands(grain(luma(steps_of_grey((0, 128, 255))))))) > 3
+
+
+@each_medium
+@pytest.mark.parametrize("palette", ["auto", 1])
+def test_strength_is_continuous(template, palette):
+    source = from_rgb(view()).y
+    strengths = 0, 0.001, 0.3, 0.6, 0.999, 1
+    changes = [rms(luma(view(), template, strength=strength, palette=palette), source) for strength in strengths]
+    assert changes == pytest.approx(np.multiply(strengths, changes[-1]), abs=0.5)
+
+
+@each_medium
+def test_palette_zero_keeps_the_sources_colours_and_auto_takes_the_templates(template):
+    source, theirs = lab(view()).mean(axis=(0, 1)), lab(painting(template)).mean(axis=(0, 1))
+    kept, taken = (lab(rgb(view(), template, palette=palette)).mean(axis=(0, 1)) for palette in (0, "auto"))
+    assert np.abs(kept - source)[1:].max() < 7 and abs(kept[0] - source[0]) < 12
+    assert np.linalg.norm(taken - theirs) < 0.55 * np.linalg.norm(source - theirs)
+
+
+@each_medium
+def test_a_little_palette_is_a_little_change(template):
+    none, little = (lab(rgb(view(), template, palette=palette)).mean(axis=(0, 1)) for palette in (0, 0.01))
+    assert np.abs(little - none).max() < 1.5

@@ -1,7 +1,9 @@
+from itertools import pairwise
+
 import cv2
 import numpy as np
 import pytest
-from scenes import grain, likeness, rms, run, style, view
+from scenes import each_medium, grain, likeness, rms, run, style, view
 
 from vidstyle import Options
 from vidstyle.core.colour import from_rgb
@@ -11,7 +13,7 @@ both_modes = pytest.mark.parametrize("fast", [False, True])
 
 
 @both_modes
-@pytest.mark.parametrize("template", ["oil", "watercolor"])
+@each_medium
 def test_a_still_scene_repaints_nothing(template, fast):
     first, *rest = run([view()] * 12, template, fast=fast)
     assert [state.reused for state in rest] == [1] * 11
@@ -54,13 +56,13 @@ def test_a_moving_object_takes_its_paint_along_and_leaves_no_trail():
         picture[80:176, left : left + 96] = view(name="astronaut")[20:116, 100:196]
         return picture
 
-    states = run([scene(20 + 6 * index) for index in range(24)])
+    states = run([scene(20 + 6 * index) for index in range(24)], palette=0)
     first, last = states[0].painted.y, states[-1].painted.y
     assert likeness(grain(first)[100:156, 40:96], grain(last)[100:156, 178:234]) > 0.6
     assert rms(last[:50], first[:50]) < 1
     vacated = np.s_[80:176, 20:140]
     source = from_rgb(view()).y[vacated]
-    assert rms(last[vacated], source) < 1.2 * rms(run([view()])[0].painted.y[vacated], source)
+    assert rms(last[vacated], source) < 1.2 * rms(run([view()], palette=0)[0].painted.y[vacated], source)
 
 
 def test_a_cut_starts_afresh():
@@ -73,10 +75,10 @@ def test_a_cut_starts_afresh():
 @pytest.mark.parametrize("gains", [np.linspace(1, 0.1, 15), [1, 1, 1.5, 1, 1], np.linspace(0.1, 1, 15)])
 def test_fades_and_flashes_leave_no_stale_paint(gains):
     pictures = [np.clip(view() * gain, 0, 255).astype(np.uint8) for gain in gains]
-    states = run(pictures)
+    states = run(pictures, palette=0)
     assert not any(state.cut for state in states)
     for state, picture in zip(states, pictures, strict=True):
-        assert abs(state.painted.y.mean() - run([picture])[0].painted.y.mean()) < 4
+        assert abs(state.painted.y.mean() - run([picture], palette=0)[0].painted.y.mean()) < 4
 
 
 def test_a_step_leaves_the_state_that_it_was_given_alone():
@@ -96,3 +98,17 @@ def test_a_plain_wall_stays_still_while_the_exposure_drifts_and_something_moves(
 
     states = run([scene(index) for index in range(12)])
     assert likeness(grain(states[0].painted.y)[:, :140], grain(states[-1].painted.y)[:, :140]) > 0.97
+
+
+@each_medium
+def test_frame_200_is_as_crisp_as_a_still_of_it(template):
+    pictures = [view(40 * np.sin(index / 17), 25 * np.cos(index / 23), size=(256, 192)) for index in range(200)]
+    last, still = run(pictures, template)[-1].painted.y, run(pictures[-1:], template)[0].painted.y
+    assert rms(grain(last)) == pytest.approx(rms(grain(still)), rel=0.15)
+
+
+@each_medium
+def test_paint_is_steady_along_a_pan(template):
+    states = run([view(x=2 * index) for index in range(20)], template)
+    changes = [rms(a.painted.y[:, 22:-20], b.painted.y[:, 20:-22]) for a, b in pairwise(states)]
+    assert np.median(changes) < 4

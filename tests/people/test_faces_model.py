@@ -6,6 +6,8 @@ import socket
 import subprocess
 import sys
 import zipfile
+from collections import UserList
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from threading import Thread
@@ -13,6 +15,7 @@ from types import SimpleNamespace
 
 import pytest
 import skimage.data
+from requests.exceptions import InvalidSchema
 
 from vidstyle.errors import VidstyleError
 from vidstyle.people import detect, model
@@ -23,10 +26,10 @@ MODEL = Path(os.environ.get("VIDSTYLE_FACE_MODEL") or Path(__file__).parents[3] 
 CONTENT = b"stands in for the model"
 
 
-@pytest.fixture
-def requests(monkeypatch, tmp_path):
+@pytest.fixture(params=["FACE", "PERSON"])
+def requests(request, monkeypatch, tmp_path):
     """Allow downloads, from a server of our own into an empty cache, and list the requests that it gets."""
-    served = []
+    served = UserList()
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -37,43 +40,54 @@ def requests(monkeypatch, tmp_path):
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setattr(model, "URL", f"http://127.0.0.1:{server.server_port}/model")
-        monkeypatch.setattr(model, "SHA256", hashlib.sha256(CONTENT).hexdigest())
+        ours = {"url": f"http://127.0.0.1:{server.server_port}/model", "sha256": hashlib.sha256(CONTENT).hexdigest()}
+        served.model = replace(getattr(model, request.param), **ours)
+        for name in "FACE", "PERSON":
+            monkeypatch.setattr(model, name, replace(getattr(model, name), **ours))
+            monkeypatch.delenv(f"VIDSTYLE_{name}_MODEL", raising=False)
         monkeypatch.setattr(model, "user_cache_path", lambda name: tmp_path / name)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("VIDSTYLE_OFFLINE", raising=False)
-        monkeypatch.delenv("VIDSTYLE_FACE_MODEL", raising=False)
         yield served
         server.shutdown()
 
 
 def test_the_model_is_downloaded_once_with_a_notice(requests, caplog, monkeypatch):
-    assert model.locate().read_bytes() == CONTENT
+    assert model.locate(requests.model).read_bytes() == CONTENT
     monkeypatch.setenv("VIDSTYLE_OFFLINE", "1")
-    assert model.locate().read_bytes() == CONTENT
+    assert model.locate(requests.model).read_bytes() == CONTENT
     assert len(requests) == 1
     assert [message.split()[0] for message in caplog.messages] == ["downloading"]
 
 
 def test_a_damaged_copy_is_replaced(requests):
-    model.locate().write_bytes(b"half of it")
-    assert model.locate().read_bytes() == CONTENT
+    model.locate(requests.model).write_bytes(b"half of it")
+    assert model.locate(requests.model).read_bytes() == CONTENT
 
 
-@pytest.mark.parametrize(("setting", "reason"), [("SHA256", "checksum"), ("URL", "could not be downloaded")])
+@pytest.mark.parametrize(("setting", "reason"), [("sha256", "checksum"), ("url", "could not be downloaded")])
 def test_a_failed_download_leaves_no_file(requests, monkeypatch, tmp_path, setting, reason):
-    monkeypatch.setattr(model, setting, getattr(model, setting)[:-1] + "x")
+    requests.model = replace(requests.model, **{setting: getattr(requests.model, setting)[:-1] + "x"})
     with pytest.raises(model.ModelUnavailable, match=reason):
-        model.locate()
+        model.locate(requests.model)
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+def test_a_missing_socks_package_is_not_called_a_wrong_checksum(requests, monkeypatch):
+    def refuse(*_, **__):
+        raise InvalidSchema("Missing dependencies for SOCKS support.")
+
+    monkeypatch.setattr("requests.get", refuse)
+    with pytest.raises(model.ModelUnavailable, match=r"could not be downloaded .*SOCKS"):
+        model.locate(requests.model)
 
 
 def test_a_silent_server_times_out(requests, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        monkeypatch.setattr(model, "URL", f"http://127.0.0.1:{silent.getsockname()[1]}/model")
+        requests.model = replace(requests.model, url=f"http://127.0.0.1:{silent.getsockname()[1]}/model")
         monkeypatch.setattr(model, "TIMEOUT", 0.05)
         with pytest.raises(model.ModelUnavailable, match="Timeout"):
-            model.locate()
+            model.locate(requests.model)
 
 
 @pytest.mark.parametrize("obstacle", ["offline", "no mediapipe"])
@@ -90,11 +104,12 @@ def test_the_cascade_takes_over_with_one_notice_and_no_request(requests, monkeyp
 
 
 @pytest.mark.parametrize("name", ["absent.task", "notes.txt", "other.zip", "."])
-def test_a_wrong_model_path_is_an_error(monkeypatch, tmp_path, name):
+@pytest.mark.parametrize("variable", ["VIDSTYLE_FACE_MODEL", "VIDSTYLE_PERSON_MODEL"])
+def test_a_wrong_model_path_is_an_error(monkeypatch, tmp_path, name, variable):
     (tmp_path / "notes.txt").write_text("not a model")
     zipfile.ZipFile(tmp_path / "other.zip", "w").close()
-    monkeypatch.setenv("VIDSTYLE_FACE_MODEL", str(tmp_path / name))
-    with pytest.raises(VidstyleError, match="VIDSTYLE_FACE_MODEL"):
+    monkeypatch.setenv(variable, str(tmp_path / name))
+    with pytest.raises(VidstyleError, match=variable):
         model.check()
 
 

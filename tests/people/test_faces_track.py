@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from skimage import data
 
-from vidstyle import Options, Style
+from vidstyle import Options
 from vidstyle.core.frame import Frame
 from vidstyle.engine.scene import observe
 from vidstyle.media.read.clip import Request
@@ -205,10 +205,10 @@ def follow(clip):
     path = SHARED / "media" / "clips" / clip
     if not path.exists():
         pytest.skip("needs the real clips")
-    seen, style = None, Style("oil")
+    seen = None
     with open_clip(path, Request()) as video:
         for frame in video.frames():
-            seen = observe(seen, frame, style, Options())
+            seen = observe(seen, frame, Options())
             yield [(*centre(region), region.weight.max()) for region in seen.faces.regions]
 
 

@@ -17,6 +17,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageGrab
 from players import frame_times, make, needs_ffmpeg, probe, shown
+from scenes import likeness
 from skimage import data
 
 from vidstyle import Options, VidstyleError
@@ -108,7 +109,11 @@ def test_keys_change_the_picture_and_the_printed_command(display):
         def changed(now, before):
             return distance(now, before) > 2
 
-        until(lambda: on_screen(display)[1].max(initial=0) > 200 and 2 < distance(on_screen(display)[0]) < 40, process)
+        def shows_a_painting():
+            picture, caption = on_screen(display)
+            return caption.max(initial=0) > 200 and distance(picture) > 2 and likeness(picture, PHOTO) > 0.5
+
+        until(shows_a_painting, process)
         press("o", lambda now, _: distance(now) < 1)
         press("s", lambda *_: Path("snapshot-001.png").exists())
         for key in ("o", "t", "plus", "p"):
@@ -118,7 +123,7 @@ def test_keys_change_the_picture_and_the_printed_command(display):
     assert process.returncode == 0 and distance(np.asarray(Image.open("snapshot-001.png"))) < 1
     assert "art/b.png" in notices and all(line.startswith("vidstyle: ") for line in notices.splitlines())
     expected = ["it's me.png", "painted.png", "--template", "art/c $d.png", "--stroke-size", "1.25"]
-    assert shlex.split(printed) == ["vidstyle", *expected, "--palette", "0.25", "--keep-faces", "0.0"]
+    assert shlex.split(printed) == ["vidstyle", *expected, "--palette", "0", "--keep-faces", "0.0"]
 
 
 def test_an_unplugged_camera_leaves_a_recording_at_true_times(display):

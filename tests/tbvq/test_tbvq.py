@@ -45,9 +45,17 @@ def test_a_pair_that_does_not_line_up_is_refused(twin):
 
 
 @pytest.mark.parametrize("options", [{}, {"palette": 1}, {"stroke_size": 4}, {"strength": 0.4}])
-@pytest.mark.parametrize("template", ["oil", "watercolor"])
+@pytest.mark.parametrize("template", ["oil", "watercolor", "pencil", "woodblock"])
 def test_a_preview_predicts_the_render(template, options):
     full, fast = (luma(view(), style(template), fast=fast, **options) for fast in (False, True))
     assert likeness(*(plane - grain(plane) for plane in (full, fast))) > 0.9
     assert abs(full.mean() - fast.mean()) < 3
     assert rms(grain(fast)) == pytest.approx(rms(grain(full)), rel=0.2)
+
+
+def test_a_real_pair_gives_the_fast_mode_its_colours():
+    swapped = Style(np.ascontiguousarray(photo()[..., ::-1]), photo())
+    painted, wanted = run([view()], swapped, fast=True, palette=1, medium="oil")[0].painted, from_rgb(view()[..., ::-1])
+    source = from_rgb(view())
+    assert rms(painted.cb, wanted.cb) < 0.35 * rms(source.cb, wanted.cb)
+    assert rms(painted.cr, wanted.cr) < 0.35 * rms(source.cr, wanted.cr)

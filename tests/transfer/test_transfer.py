@@ -7,7 +7,6 @@ from scipy.sparse.csgraph import maximum_flow
 from scipy.sparse.linalg import spsolve
 
 from vidstyle.components.decompose import Components
-from vidstyle.core.layout import TILE, Layout, runs_of
 from vidstyle.transfer.belief import LABELS, propagate
 from vidstyle.transfer.dictionary import Dictionary
 from vidstyle.transfer.edge import Edgework, transfer_edge
@@ -76,43 +75,27 @@ def test_quilting_puts_the_seam_where_the_patches_agree():
 
 @pytest.mark.parametrize("screening", [0.01, 0.3])
 def test_reconstruction_equals_a_sparse_solve_of_eq_10(screening):
-    tiles = np.zeros((6, 7), bool)
-    tiles[2:4, 2] = tiles[2, 3:5] = True
-    runs, shape = runs_of(tiles), (6 * TILE, 7 * TILE)
+    shape = 23, 31
     change = np.random.default_rng(0).normal(0, 5, (2, *shape)).astype(np.float32)
-    free = np.zeros(shape, bool)
-    for row, start, end in runs:
-        free[row, start:end] = True
 
     def forward(length):
-        return sparse.eye_array(length, k=1) - sparse.eye_array(length)
+        return sparse.diags_array([1.0] * (length - 1) + [0]) @ (
+            sparse.eye_array(length, k=1) - sparse.eye_array(length)
+        )
 
-    steps = [
-        sparse.kron(sparse.eye_array(shape[0]), forward(shape[1])),
-        sparse.kron(forward(shape[0]), sparse.eye_array(shape[1])),
-    ]
-    gradient = sparse.vstack(steps).tocsc()[:, free.ravel()]
-    exact = spsolve(
-        (gradient.T @ gradient + screening * sparse.eye_array(free.sum())).tocsc(), gradient.T @ change.ravel()
-    )
-    answer = reconstruct(change, runs, screening)
-    assert np.abs(answer[free] - exact).max() < 0.03 * np.abs(exact).max()
-    assert not answer[~free].any()
+    across = sparse.kron(sparse.eye_array(shape[0]), forward(shape[1]))
+    gradient = sparse.vstack([across, sparse.kron(forward(shape[0]), sparse.eye_array(shape[1]))])
+    system = gradient.T @ gradient + screening * sparse.eye_array(change[0].size)
+    exact = spsolve(system.tocsc(), gradient.T @ change.ravel())
+    np.testing.assert_allclose(reconstruct(change, screening).ravel(), exact, atol=0.01)
 
 
 def test_a_soft_edged_template_softens_an_edge_and_leaves_the_rest_alone():
-    layout, recipe = Layout(256, 96, 0.5), RECIPES["paper"]
-    cols = np.arange(288, dtype=np.float32)
-
-    def components(row):
-        draft = np.broadcast_to(row, (3, 128, 288)).astype(np.float32)
-        return Components(draft.astype(np.uint8), draft)
-
-    template = components(60 + 60 * np.clip((cols[:, None] % 48 - 20) / 6, 0, 1).ravel() + 60 * (cols // 48))
-    source = components(np.where(cols < 100, 80, 140))
-    tiles = layout.all_tiles()
-    change = transfer_edge(
-        source, tiles, runs_of(tiles), Edgework.of(template, recipe), recipe, np.random.default_rng(0)
-    )
-    assert np.diff(source.draft[0, 64] + change[64]).max() < 20
+    recipe, cols = RECIPES["paper"], np.arange(288, dtype=np.float32)
+    soft = np.tile(60 + 60 * np.clip((cols % 48 - 20) / 6, 0, 1) + 60 * (cols // 48), (128, 1))
+    draft = np.tile(np.where(cols < 100, np.float32(80), np.float32(140)), (128, 1))
+    edgework = Edgework.of(Components(soft, soft), recipe)
+    change = transfer_edge(draft, np.ones(draft.shape, bool), edgework, recipe, np.random.default_rng(0))
+    assert np.diff(draft[64] + change[64]).max() < 20
     assert np.abs(change[:, 200:]).max() < 0.1
+    assert not transfer_edge(draft, np.tile(cols > 200, (128, 1)), edgework, recipe, np.random.default_rng(0)).any()

@@ -4,41 +4,29 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vidstyle.components.meanshift import find_modes
-from vidstyle.components.segments import flatten, group
-from vidstyle.core.frame import Floats
-from vidstyle.core.kernels import spread_range
-from vidstyle.core.layout import Runs, Sheet
+from vidstyle.components.meanshift import BORDER, bordered, find_modes
+from vidstyle.components.segments import group
+from vidstyle.core.frame import Floats, Planes
 
-BATCH = 48  # runs
-BIN_SHARE = 0.7  # of the bandwidth: modes in one bin of this size are one segment
-
-
-@dataclass(frozen=True, slots=True)
-class Coarseness:
-    """How much a segmentation simplifies."""
-
-    bandwidth: float  # h_r of the mean shift, in 8-bit levels
-    least_area: float  # sheet pixels
-    contrast: float  # a smaller segment is kept if it stands out this much
-    shaded: bool  # smooth segments keep their slow gradients
-    flatness: float = 1.0  # how far the other segments are levelled
+BANDWIDTH = 20.0  # h_r, in levels
+BIN_SHARE = 0.5  # of the bandwidth: modes in one bin of this size are one segment
+MIN_AREA = 8.0  # pixels
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Components:
-    """Outside the runs that were analysed, the draft is the picture itself."""
+    """Of a luma plane."""
 
-    picture: Sheet
-    draft: Floats  # A_S: (3, height, width)
+    picture: Floats
+    draft: Floats  # A_S
 
     def paint(self) -> Floats:
-        """A_P of eq. 3, in luma."""
-        return self.picture[0] - self.draft[0]
+        """A_P of eq. 3."""
+        return self.picture - self.draft
 
     def edge(self) -> Floats:
         """A_E of eq. 4."""
-        return gradient(self.draft[0])
+        return gradient(self.draft)
 
 
 def gradient(plane: Floats) -> Floats:
@@ -49,10 +37,8 @@ def gradient(plane: Floats) -> Floats:
     return steps
 
 
-def decompose(sheet: Sheet, runs: Runs, coarseness: Coarseness) -> Components:
-    modes = sheet.copy()
-    spread_range(lambda first, end: find_modes(sheet, runs[first:end], coarseness.bandwidth, modes), len(runs), BATCH)
-    labels, means = group(
-        sheet, modes, runs, coarseness.bandwidth * BIN_SHARE, coarseness.least_area, coarseness.contrast
-    )
-    return Components(sheet, flatten(sheet, modes, labels, means, runs, coarseness.shaded, coarseness.flatness))
+def segmented(picture: Planes) -> Planes:
+    """Eq. 2: each mean-shift segment in its mean colour."""
+    modes = find_modes(picture, np.full(picture.shape[1:], BANDWIDTH, np.float32))
+    labels, means = group(bordered(picture), bordered(modes), BANDWIDTH * BIN_SHARE, MIN_AREA)
+    return np.rint(means.T[:3]).astype(np.uint8).take(labels[BORDER:-BORDER, BORDER:-BORDER], axis=1)

@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vidstyle.core.frame import Floats
+from vidstyle.core.resample import blur, halve, resize_fast
 
 
 def structure(plane: NDArray) -> Floats:
@@ -21,4 +22,21 @@ def heading(tensor: Floats) -> Floats:
 
 def coherence(tensor: Floats) -> Floats:
     """0 where all directions are alike, 1 where there is only one."""
-    return np.hypot(tensor[..., 0], tensor[..., 1]) / (tensor[..., 2] + 1e-3)
+    return np.sqrt(tensor[..., 0] ** 2 + tensor[..., 1] ** 2) / (tensor[..., 2] + 1e-3)
+
+
+def squared(tensor: Floats) -> Floats:
+    """A form in which directions at right angles add up, as the sides of tiles do."""
+    a, b = tensor[..., 0], tensor[..., 1]
+    return np.dstack([a * a - b * b, 2 * a * b]) / (tensor[..., 2:] + 1e-3)
+
+
+def row_heading(squares: Floats) -> Floats:
+    """One of the two directions in which tiles lie."""
+    return np.asarray(np.arctan2(squares[..., 1], squares[..., 0]) / 4)
+
+
+def clutter(plane: NDArray, sigma: float) -> Floats:
+    """The levels a pixel of edges that run every way. `sigma` is in pixels of half the plane's size."""
+    tensor = blur(halve(structure(plane)), sigma)
+    return resize_fast(np.sqrt(np.maximum(tensor[..., 2] * (1 - coherence(tensor)), 0)), plane.shape)

@@ -1,58 +1,60 @@
-"""Mean-shift filtering in five dimensions: two of position and three of colour (Comaniciu and Meer)."""
+"""Mean-shift filtering (Comaniciu and Meer)."""
 
+from collections.abc import Sequence
+
+import cv2
 import numpy as np
 
 from vidstyle.core.colour import colour_gap
+from vidstyle.core.frame import Floats, Planes
 from vidstyle.core.kernels import kernel
-from vidstyle.core.lanes import RAMP, below, load, splat, total
-from vidstyle.core.layout import Runs, Sheet
+from vidstyle.core.lanes import LANES, load, splat, store
 
-RADIUS = 4  # h_s, in sheet pixels
-SETTLED = 2  # levels; a shorter step in luma is the last
-MAX_STEPS = 3  # a window then stays between the sheet's first and last rows
+RADIUS, SPACING = 4, 2  # h_s, and the pixels between two samples of a window
+STEPS = 3
+BORDER = LANES  # pixels around the planes that the kernels take, so that they need no border cases
+
+
+def bordered(planes: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
+    height, width = planes[0].shape
+    result = np.empty((len(planes), height + 2 * BORDER, width + 2 * BORDER), planes[0].dtype)
+    for plane, target in zip(planes, result, strict=True):
+        cv2.copyMakeBorder(plane, BORDER, BORDER, BORDER, BORDER, cv2.BORDER_REPLICATE, target)
+    return result
+
+
+def find_modes(picture: Planes, bandwidths: Floats) -> Planes:
+    """The colour of the density peak that each pixel climbs to. `bandwidths` is h_r for each pixel.
+
+    A window moves in colour only, so that sixteen pixels climb together, and a mode never jumps between frames.
+    """
+    modes = np.empty((3, picture.shape[1], picture.shape[2] + LANES), np.uint8)
+    _climb(bordered(picture).astype(np.float32), bordered([bandwidths])[0], modes)
+    return np.ascontiguousarray(modes[..., :-LANES])
 
 
 @kernel
-def find_modes(sheet: Sheet, runs: Runs, bandwidth: float, modes: Sheet) -> None:
-    """Write, for each pixel of `runs`, the colour of the density peak that it climbs to. `bandwidth` is h_r."""
-    offsets = load(RAMP, 0) - RADIUS
-    window = below(abs(offsets), RADIUS + 0.5)
-    points, climbing = np.empty((sheet.shape[2], 5), np.float32), np.empty(sheet.shape[2], np.uint32)
-    for run in range(len(runs)):
-        row, start, end = runs[run, 0], runs[run, 1], runs[run, 2]
-        for col in range(start, end):
-            climbing[col - start], points[col, 3], points[col, 4] = col, col, row
-            for channel in range(3):
-                points[col, channel] = sheet[channel, row, col]
-        # A whole run takes each step together: one pixel's steps depend on each other, and would stall the CPU.
-        left = end - start
-        for _ in range(MAX_STEPS):
-            stepping, left = left, 0
-            for index in range(stepping):
-                point = climbing[index]
-                x, y = int(points[point, 3]) - RADIUS, int(points[point, 4])
-                count = down = to_luma = to_cb = to_cr = splat(0)
-                # Every other row: the estimate is as good, at half the cost.
-                for dy in range(-RADIUS, RADIUS + 1, 2):
-                    d_luma = load(sheet, (0, y + dy, x)) - points[point, 0]
-                    d_cb = load(sheet, (1, y + dy, x)) - points[point, 1]
-                    d_cr = load(sheet, (2, y + dy, x)) - points[point, 2]
-                    near = below(colour_gap(d_luma, d_cb, d_cr), bandwidth * bandwidth) * window
-                    count += near
-                    down += near * dy
-                    to_luma += near * d_luma
-                    to_cb += near * d_cb
-                    to_cr += near * d_cr
-                share = np.float32(1) / max(total(count), np.float32(1))
-                shift = total(to_luma) * share
-                step_x, step_y = np.rint(total(count * offsets) * share), np.rint(total(down) * share)
-                points[point, 0] += shift
-                points[point, 1] += total(to_cb) * share
-                points[point, 2] += total(to_cr) * share
-                points[point, 3] += step_x
-                points[point, 4] += step_y
-                climbing[left] = point
-                left += (step_x != 0) | (step_y != 0) | (abs(shift) >= SETTLED)
-        for channel in range(3):
-            for col in range(start, end):
-                modes[channel, row, col] = points[col, channel] + 0.5
+def _climb(picture: Floats, bandwidths: Floats, modes: Planes) -> None:
+    for row in range(modes.shape[1]):
+        for col in range(0, modes.shape[2] - LANES, LANES):
+            y, x = row + BORDER, col + BORDER
+            luma, cb, cr = load(picture, (0, y, x)), load(picture, (1, y, x)), load(picture, (2, y, x))
+            bandwidth = load(bandwidths, (y, x))
+            falloff = 1 / (bandwidth * bandwidth)
+            for _ in range(STEPS):
+                to_luma = to_cb = to_cr = splat(0)
+                count = splat(1e-3)
+                for dy in range(-RADIUS, RADIUS + 1, SPACING):
+                    for dx in range(-RADIUS, RADIUS + 1):
+                        d_luma = load(picture, (0, y + dy, x + dx)) - luma
+                        d_cb = load(picture, (1, y + dy, x + dx)) - cb
+                        d_cr = load(picture, (2, y + dy, x + dx)) - cr
+                        weight = max(1 - colour_gap(d_luma, d_cb, d_cr) * falloff, 0)
+                        count += weight
+                        to_luma += weight * d_luma
+                        to_cb += weight * d_cb
+                        to_cr += weight * d_cr
+                luma, cb, cr = luma + to_luma / count, cb + to_cb / count, cr + to_cr / count
+            store(modes, (0, row, col), luma)
+            store(modes, (1, row, col), cb)
+            store(modes, (2, row, col), cr)

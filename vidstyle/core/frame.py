@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Plane = NDArray[np.uint8]  # (height, width)
+Planes = NDArray[np.uint8]  # (n, height, width); Y, Cb and Cr unless it says otherwise
 Floats = NDArray[np.float32]
 
 BLACK, WHITE, NEUTRAL = 16, 235, 128

@@ -195,3 +195,15 @@ def sample_lanes(plane: Any, x: Lanes, y: Lanes) -> Lanes:
     c, d = gather_pairs(plane, rows + 1, cols)
     upper, lower = a + (b - a) * (x - cols), c + (d - c) * (x - cols)
     return upper + (lower - upper) * (y - rows)
+
+
+@helper
+def lerp(start: Lanes, end: Lanes, share: Lanes) -> Lanes:
+    return start + (end - start) * share
+
+
+@helper
+def soft_step(x: Lanes) -> Lanes:
+    """0 below -1/2, and 1 above 1/2."""
+    x = between(x + 0.5, 0, 1)
+    return x * x * (3 - 2 * x)

@@ -45,3 +45,12 @@ def side_by_side(left: Frame, right: Frame) -> Frame:
         left, right = with_full_chroma(left), with_full_chroma(right)
     y, cb, cr = (np.hstack(pair) for pair in ((left.y, right.y), (left.cb, right.cb), (left.cr, right.cr)))
     return Frame(y, cb, cr, None if left.alpha is None else np.hstack((left.alpha, left.alpha)), left.time)
+
+
+def mixed(one: Frame, other: Frame, share: float) -> Frame:
+    """`one`, taken `share` of the way to `other`."""
+    if share == 1:
+        return other
+    pairs = (one.y, other.y), (one.cb, other.cb), (one.cr, other.cr)
+    y, cb, cr = (np.asarray(cv2.addWeighted(ours, 1 - share, theirs, share, 0), np.uint8) for ours, theirs in pairs)
+    return replace(one, y=y, cb=cb, cr=cr)

@@ -1,12 +1,14 @@
 """Changing the size of a plane, and blurring it."""
 
+from functools import lru_cache
+from math import ceil, log2
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.core.frame import Plane
+from vidstyle.core.frame import Floats, Plane
 
 MAX_REMAPPED = 32_766  # rows or columns that OpenCV's `remap` accepts
 
@@ -29,8 +31,7 @@ def resize_fine(plane: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
 
 
 def halve(plane: NDArray[Any]) -> NDArray[Any]:
-    """From the sheet to the grid."""
-    return resize_fast(plane, (plane.shape[0] // 2, plane.shape[1] // 2))
+    return resize_fast(plane, (max(1, plane.shape[0] // 2), max(1, plane.shape[1] // 2)))
 
 
 def doubled(chroma: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
@@ -49,3 +50,30 @@ def padded(plane: Plane, shape: tuple[int, ...]) -> Plane:
 
 def blur(plane: NDArray[Any], sigma: float) -> NDArray[Any]:
     return cv2.GaussianBlur(plane, (0, 0), sigma)
+
+
+def blur_widely(plane: NDArray[Any], sigma: float) -> NDArray[Any]:
+    """A Gaussian blur whose cost does not grow with `sigma`."""
+    shrink = 2 ** max(0, int(log2(sigma / 1.5)))
+    small = resize_fast(plane, (ceil(plane.shape[0] / shrink), ceil(plane.shape[1] / shrink)))
+    return resize_fast(blur(small, sigma / shrink), plane.shape)
+
+
+def warp(plane: NDArray[Any], flow: Floats) -> NDArray[Any]:
+    """Each pixel takes the value that lies `flow` away from it."""
+    places = pixel_places(*flow.shape[:2]) + flow
+    return cv2.remap(plane, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+@lru_cache(maxsize=4)
+def pixel_places(height: int, width: int) -> Floats:
+    return np.ascontiguousarray(np.dstack(np.meshgrid(np.arange(width), np.arange(height))), np.float32)
+
+
+def as_levels(shares: Floats) -> Plane:
+    """From 0 to 1, as 0 to 255."""
+    return np.asarray(cv2.convertScaleAbs(shares, alpha=255), np.uint8)
+
+
+def as_bytes(levels: NDArray[Any]) -> NDArray[np.uint8]:
+    return np.rint(np.clip(levels, 0, 255)).astype(np.uint8)

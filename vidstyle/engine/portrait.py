@@ -1,73 +1,62 @@
-"""The clear version of a face, F of eq. 14, and its place in the painting.
+"""The clear version of a face, F of eq. 14.
 
-F is not the photograph, which would look pasted on: it is the face in level planes of colour,
-under the same brushwork as its surroundings, thinned over the eyes and the mouth.
+F is not the photograph, which would look pasted on. It is a finer draft, with the eyes, brows, lips and teeth put in
+firmly, and the renderer then paints it as it does the rest.
 """
 
 from dataclasses import replace
 from math import ceil, floor
 
-import cv2
 import numpy as np
 
-from vidstyle.core.frame import BLACK, NEUTRAL, WHITE, Frame, Plane
-from vidstyle.core.resample import resize_fast
+from vidstyle.core.frame import Floats, Frame
+from vidstyle.core.resample import blur, resize_fast
 from vidstyle.engine.scene import Scene
-from vidstyle.people.blend import Region, blend, stretched
-from vidstyle.style.medium import Medium
+from vidstyle.people.blend import Region, blend, stretched, weight_map
+from vidstyle.render.underpainting import Inset
+from vidstyle.style.analysis import Analysis
 
-MODELLING = 200  # pixels across a face's box at which its planes are levelled
-LEVELLING = 14  # levels of difference that are smoothed away
-FULL_BRUSH = 420  # dots across a face's box from which it can take the whole texture
-BROAD_SKIN = 0.45
-COLOUR_SHARE = 0.75  # of γ, in chroma: tinted strokes cost no likeness
-MAX_RELIEF = 12.0  # levels RMS; any more hides a likeness
-
-
-def keep_faces(painted: Frame, relief: Plane | None, scene: Scene, medium: Medium, gamma: float) -> Frame:
-    """`relief` is the painting's texture; without it, F is the photograph, as in the paper."""
-    painted = replace(painted, y=painted.y.copy(), cb=painted.cb.copy(), cr=painted.cr.copy())
-    for region in scene.faces.regions if scene.faces else ():
-        _keep_face(painted, relief, scene, region, medium, gamma)
-    return painted
+MODELLING = 440  # pixels across a face's box, at most, at which its features are found
+FEATURE_SIZE = 1 / 45  # σ, as a share of the box
+ACCENT, NOISE = 0.8, 2.0  # the gain on a feature's own contrast; levels that are none
+SMALL_ACCENT = 0.9  # the same, all over a face too small for marks to model it
+FINE_GAIN = 0.9  # on what is too fine for the draft
+STROKES_ACROSS = 9, 24  # of the finest strokes across the box: too few to paint a face, and enough
+SKIN_CLARITY = 0.75, 0.0  # in those two cases
 
 
-def _keep_face(
-    painted: Frame, relief: Plane | None, scene: Scene, region: Region, medium: Medium, gamma: float
-) -> None:
-    subject = scene.subject
-    height, width = subject.y.shape
-    left, top = (max(floor(side / 2) * 2, 0) for side in region.box[:2])
-    right, bottom = min(ceil(region.box[2] / 2) * 2, width), min(ceil(region.box[3] / 2) * 2, height)
+def portrait(region: Region, scene: Scene, analysis: Analysis, gamma: float) -> Inset | None:
+    picture, (height, width) = scene.picture, scene.picture.y.shape
+    left, top = (max(floor(side), 0) for side in region.box[:2])
+    right, bottom = min(ceil(region.box[2]), width), min(ceil(region.box[3]), height)
     if right - left < 2 or bottom - top < 2:
-        return
-    crop, shape = np.s_[top:bottom, left:right], (bottom - top, right - left)
-    box = tuple(np.subtract(region.box, (left, top, left, top)))
-    weight, clear = stretched(region.weight, box, shape), subject.y[crop]
-    if relief is not None:
-        across = box[2] - box[0]
-        room = min(max(across / scene.layout.zoom / FULL_BRUSH, 0.4), 1)
-        brush = min(0.9, MAX_RELIEF / medium.amplitude) * room
-        features = stretched(region.features, box, shape)
-        texture = (relief[crop] - np.float32(NEUTRAL)) * (np.float32(brush) * (1 - 0.7 * features))
-        clear = np.clip(_levelled(clear, across) + texture + 0.5, BLACK, WHITE).astype(np.uint8)
-        # Cheeks and a forehead large enough for whole strokes keep some.
-        clear = blend(clear, painted.y[crop], 1 - features, BROAD_SKIN * room)
-    painted.y[crop] = blend(painted.y[crop], clear, weight, gamma)
-
-    step = 1 if subject.cb.shape == subject.y.shape else 2
-    crop = np.s_[top // step : ceil(bottom / step), left // step : ceil(right / step)]
-    weight = resize_fast(weight, subject.cb[crop].shape)
-    for plane, own in (painted.cb, subject.cb), (painted.cr, subject.cr):
-        plane[crop] = blend(plane[crop], own[crop], weight, gamma * (1 if relief is None else COLOUR_SHARE))
-
-
-def _levelled(luma: Plane, across: float) -> Plane:
-    """Smooth the skin and sharpen what is left, at a cost that does not grow with the face."""
+        return None
+    luma, across = picture.y[top:bottom, left:right], region.box[2] - region.box[0]
     shrink = min(1, MODELLING / across)
-    small = resize_fast(luma, (ceil(luma.shape[0] * shrink), ceil(luma.shape[1] * shrink)))
-    level = small
-    for _ in range(2):
-        level = cv2.bilateralFilter(level, 5, LEVELLING, 3)
-    level = cv2.addWeighted(level, 1.7, cv2.blur(level, (5, 5)), -0.7, 0)
-    return resize_fast(level, luma.shape)
+    small = resize_fast(luma, (ceil(luma.shape[0] * shrink), ceil(luma.shape[1] * shrink))).astype(np.float32)
+    box = tuple(np.subtract(region.box, (left, top, left, top)) * shrink)
+    weight, features = stretched(region.weight, box, small.shape), stretched(region.features, box, small.shape)
+
+    fine = _cored(small - blur(small, max(0.6, 1.3 * scene.layout.zoom * shrink)))
+    accents = _cored(blur(small, 0.6) - blur(small, max(2.2, FEATURE_SIZE * across * shrink)))
+    strokes = across / (analysis.technique.width * analysis.technique.sizes[-1] * scene.layout.zoom)
+    skin = np.interp(strokes, STROKES_ACROSS, SKIN_CLARITY).astype(np.float32)
+    weight *= np.float32(gamma / 0.75)
+    detail = (
+        fine * FINE_GAIN * np.maximum(features, skin) + accents * (ACCENT * features + SMALL_ACCENT * skin)
+    ) * weight
+    clarity = np.minimum((skin * weight**3 + (1 - skin) * features) * weight, 1)
+    return Inset(top, left, resize_fast(detail, luma.shape), resize_fast(clarity, luma.shape))
+
+
+def as_published(painted: Frame, scene: Scene, palette: float, gamma: float) -> Frame:
+    """The paper's last steps: F is the photograph, and the colours are restored unless a `palette` changed them."""
+    picture = scene.picture
+    if scene.faces and scene.faces.regions:
+        weight = weight_map(scene.faces.regions, picture.y.shape, picture.y.shape)
+        painted = replace(painted, y=blend(painted.y, picture.y, weight, gamma))
+    return painted if palette else replace(picture, y=painted.y)
+
+
+def _cored(detail: Floats) -> Floats:
+    return detail - np.clip(detail, -NOISE, NOISE)

@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import cv2
-import numpy as np
-
 from vidstyle.core.frame import Frame
+from vidstyle.core.planes import mixed
 from vidstyle.core.stopwatch import Stopwatch
 from vidstyle.engine.canvas import Canvas, update
-from vidstyle.engine.portrait import keep_faces
+from vidstyle.engine.grade import palette_amount
+from vidstyle.engine.lettering import lettered, lettering
+from vidstyle.engine.portrait import as_published, portrait
 from vidstyle.engine.scene import Scene, observe
 from vidstyle.options import Options
-from vidstyle.render.renderer import Renderer, Subject
-from vidstyle.render.strokes import Rendering, StrokeRenderer
+from vidstyle.render.composite import Composite
+from vidstyle.render.renderer import render
+from vidstyle.render.subject import Subject
 from vidstyle.style.model import StyleModel
 
 
@@ -24,11 +25,11 @@ class State:
 
     source: Frame
     painted: Frame
-    scene: Scene | None = None  # the flow field, the face region and the tones
-    canvas: Canvas | None = None  # the strokes
-    painting: Rendering | None = None  # the stylized frame before faces were blended in
+    scene: Scene | None = None  # the flow field, the faces and the matte
+    canvas: Canvas | None = None  # the draft and the strokes
+    composite: Composite | None = None  # the strokes as they were last drawn
     cut: bool = False
-    reused: float = 0.0  # share of the tiles
+    reused: float = 0.0  # share of the picture
     seconds: dict[str, float] = field(default_factory=dict)
 
 
@@ -49,15 +50,14 @@ def steps(
 
     def scenes(scene: Scene | None) -> Iterator[Scene]:
         for frame in frames:
-            yield (scene := observe(scene, frame, style, options))
+            yield (scene := observe(scene, frame, options))
 
-    def canvases(seen: Iterator[Scene], canvas: Canvas | None) -> Iterator[tuple[Scene, Canvas | None]]:
+    def canvases(seen: Iterator[Scene], canvas: Canvas | None) -> Iterator[tuple[Scene, Canvas]]:
         for scene in seen:
             yield scene, (canvas := update(canvas, scene, style, options))
 
-    for scene, canvas in ahead(
-        canvases(ahead(scenes(state.scene if state else None)), state.canvas if state else None)
-    ):
+    seen = ahead(scenes(state.scene if state else None))
+    for scene, canvas in ahead(canvases(seen, state.canvas if state else None)):
         yield (state := finish(state, scene, canvas, style, options))
 
 
@@ -65,24 +65,31 @@ def step(state: State | None, frame: Frame, style: StyleModel, options: Options)
     return next(steps([frame], style, options, state))
 
 
-def finish(state: State | None, scene: Scene, canvas: Canvas | None, style: StyleModel, options: Options) -> State:
-    """Draw the strokes and blend the faces."""
-    watch, subject, shot = Stopwatch(), scene.subject, state if scene.motion else None
-    analysis = style.analysis(options.preset)
-    painting, reused = None, 0.0
-    if canvas is None:
-        luma = style.twin(options.preset).restyle(subject.y)
-        mixed = cv2.addWeighted(luma, options.strength, subject.y, 1 - options.strength, 0)
-        painted = replace(subject, y=np.asarray(mixed))
+def finish(state: State | None, scene: Scene, canvas: Canvas, style: StyleModel, options: Options) -> State:
+    """Render the canvas, and put back what is not to be painted."""
+    watch, shot, analysis = Stopwatch(), state if scene.motion else None, style.analysis(options)
+    regions = scene.faces.regions if scene.faces and not analysis.recipe.published else ()
+    insets = [portrait(region, scene, analysis, options.keep_faces) for region in regions]
+    watch.lap("blend")
+    draft = canvas.draft
+    subject = Subject(
+        draft.half,
+        canvas.layers,
+        tuple(filter(None, insets)),
+        draft.attention.care,
+        draft.attention.skin,
+        scene.layout,
+        palette_amount(options),
+    )
+    if canvas.layers:
+        composite, painted = render(shot.composite if shot else None, subject, analysis, scene.source)
     else:
-        reused = 1 - (canvas.unmatched.redrafted[1:-1, 1:-1].mean() if canvas.unmatched else 0)
-        last, layers = shot.painting if shot else None, (canvas.broad, canvas.fine)
-        renderer: Renderer[Rendering] = StrokeRenderer(analysis)
-        painting, painted = renderer(last, Subject(subject, scene.sheet, layers, scene.layout, options.strength))
+        composite, painted = None, replace(scene.picture, y=style.published_twin().restyle(scene.picture.y))
+    if analysis.recipe.published:
+        painted = as_published(painted, scene, subject.palette, options.keep_faces)
+    painted = lettered(scene.exposure.dimmed(painted, scene.source), scene.source, lettering(scene.source))
+    painted = scene.bars.restored(mixed(scene.source, painted, options.strength), scene.source)
     watch.lap("render")
-    if scene.faces and scene.faces.regions:
-        relief = painting.relief if painting and analysis.recipe.carried else None
-        painted = keep_faces(painted, relief, scene, analysis.medium, options.keep_faces * options.strength)
-        watch.lap("blend")
-    seconds = scene.seconds | (canvas.seconds if canvas else {}) | watch.seconds
-    return State(scene.source, painted, scene, canvas, painting, state is not None and not shot, reused, seconds)
+    reused = 1.0 if canvas.unmatched is None else 1 - float(canvas.unmatched.mean())
+    seconds = scene.seconds | canvas.seconds | watch.seconds
+    return State(scene.source, painted, scene, canvas, composite, state is not None and not shot, reused, seconds)

@@ -58,6 +58,7 @@ def paint_folder(
     if failed := sorted(report.failed):
         listed = ", ".join(failed[:NAMED_FAILURES]) + (", ..." if failed[NAMED_FAILURES:] else "")
         report.damage = f"{len(failed)} of {total} files were not painted: {listed}"
+    report.medium = style.medium_used(options)
     report.spend("total", perf_counter() - began)
     return report
 

@@ -28,7 +28,7 @@ def paint(
     """Yield each frame painted, at its own time. Without a `pipeline` to run stages ahead, none is read early."""
     explained: list[Fraction] = []
     if pipeline and options.strength:
-        pipeline.meanwhile(lambda: style.analysis(options.preset))  # while the first scene loads the face model
+        pipeline.meanwhile(lambda: style.analysis(options))  # while the first scene loads the face model
     for state in steps(frames, style, options, ahead=pipeline.ahead if pipeline else iter):
         check_cancelled(options)
         frame = state.source

@@ -16,14 +16,15 @@ class Painted:
 
     frame: Frame  # as it is shown: masked, and beside its source if comparing
     cut: bool
-    reused: float  # share of the tiles
+    reused: float  # share of the picture
     seconds: dict[str, float]  # per stage
 
 
 @dataclass(slots=True)
 class Report:
     frames: int = 0
-    reused: float = 0.0  # share of tiles, averaged over the frames
+    medium: str | None = None  # that the template was painted as
+    reused: float = 0.0  # share of the picture, averaged over the frames
     cuts: int = 0
     cut_times: list[float] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)  # per stage; a video's stages overlap

@@ -38,6 +38,7 @@ def paint_still(source: Path, target: Path, template: TemplateLike, options: Opt
             stage.path.write_bytes(paint_packed(picture, target, style, options, mask, report))
             advance(1)
         stage.publish(options.overwrite)
+    report.medium = style.medium_used(options)
     report.spend("total", perf_counter() - began)
     return report
 

@@ -14,7 +14,7 @@ from vidstyle.core.frame import Frame
 from vidstyle.engine.step import step
 from vidstyle.errors import VidstyleError
 from vidstyle.media.stills import Packed, on_white, pack, read_picture
-from vidstyle.options import TEMPLATES, FileName, Options
+from vidstyle.options import SPELLINGS, TEMPLATES, FileName, Options
 from vidstyle.style.model import StyleModel
 
 Picture = FileName | Pixels | Packed
@@ -71,8 +71,8 @@ def warm_up(style: Style, options: Options) -> None:
 def _find(template: Path) -> Path:
     if template.is_file():
         return template
-    if str(template) in TEMPLATES:
-        return Path(__file__).parents[1] / "templates" / f"{template}.jpg"
+    if (name := SPELLINGS.get(str(template), str(template))) in TEMPLATES:
+        return Path(__file__).parents[1] / "templates" / f"{name}.jpg"
     raise VidstyleError(f"the template {template} is neither a file nor one of {', '.join(TEMPLATES)}")
 
 

@@ -75,6 +75,7 @@ def paint_video(
             report.damage = f"{damage}; the {report.frames} frames that could be read {place}"
         elif folder:
             folder.stage.publish(options.overwrite)
+    report.medium = style.medium_used(options)
     report.spend("total", perf_counter() - began)
     return report
 
@@ -168,7 +169,7 @@ class Job:
     def _paint_on(self, cluster: Cluster, folder: WorkFolder, footers: list[Footer], opening: Opening) -> None:
         left = max(0, (self.clip.expected_frames or 0) - sum(footer.frames for footer in footers))
         length = chosen_length() or plan.shared_length(left, cluster.slots)
-        stretches = plan.stretches(self.clip, opening, length, self.style, self.options)
+        stretches = plan.stretches(self.clip, opening, length, self.options)
         mask = MaskCutter(self.mask, self.clip.begins) if self.mask else None
         with self._progress(footers) as advance:
             for result in spread(stretches, self.clip, mask, self.style, self.encoding, cluster):

@@ -1,7 +1,6 @@
 """Motion between two frames: optical flow, occlusions, bilateral diffusion and cuts."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from math import sqrt
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vidstyle.core.frame import Floats, Plane
-from vidstyle.core.resample import doubled
+from vidstyle.core.resample import doubled, pixel_places, warp
 from vidstyle.motion.diffusion import diffused
 from vidstyle.motion.inverse_search import optical_flow
 
@@ -71,7 +70,7 @@ def estimate(before: Plane, after: Plane) -> Motion | None:
         return Motion.none(before.shape)
     dense = optical_flow(before, after)
     then, now = _softened(before), _softened(after)
-    followed = _warp(now, dense)
+    followed = warp(now, dense)
     if _is_cut(then, now, followed):
         return None
     dense_error = _error(then, followed)
@@ -101,7 +100,7 @@ class _Fit(NamedTuple):
 def _camera(dense: Floats, then: Floats, now: Floats) -> _Fit:
     """The camera's flow and the error that it leaves: one homography, if more pixels prefer that to standing still."""
     still = _Fit(np.zeros_like(dense), _error(then, now))
-    places = _places(*then.shape)
+    places = pixel_places(*then.shape)
     step = max(MIN_POINT_SPACING, round(sqrt(then.size / CAMERA_POINTS)))
     chosen = np.s_[step // 2 :: step, step // 2 :: step]
     start, moved = places[chosen].reshape(-1, 2), cv2.blur(dense, CAMERA_SMOOTHING)[chosen].reshape(-1, 2)
@@ -113,7 +112,7 @@ def _camera(dense: Floats, then: Floats, now: Floats) -> _Fit:
     flow = cv2.perspectiveTransform(places, homography) - places
     if not cv2.norm(flow, cv2.NORM_INF) < max(then.shape) / 2:
         return still
-    error = _error(then, _warp(now, flow))
+    error = _error(then, warp(now, flow))
     # The further the camera is said to have moved, the more clearly a pixel must prefer that.
     margin = MIN_MARGIN + MARGIN_PER_PIXEL * min(cv2.norm(flow, cv2.NORM_L1) / flow.size, 1)
     better = np.count_nonzero(error < CLEAR_GAIN * still.error - margin)
@@ -136,13 +135,3 @@ def _error(then: Floats, now: Floats) -> Floats:
     return np.asarray(
         cv2.blur(cv2.min(np.abs(change), LIGHT_PENALTY * cv2.absdiff(change, cv2.blur(change, LIGHT))), WINDOW)
     )
-
-
-def _warp(plane: Floats, flow: Floats) -> Floats:
-    places = _places(*plane.shape) + flow
-    return np.asarray(cv2.remap(plane, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
-
-
-@lru_cache(maxsize=4)
-def _places(height: int, width: int) -> Floats:
-    return np.ascontiguousarray(np.dstack(np.meshgrid(np.arange(width), np.arange(height))), np.float32)

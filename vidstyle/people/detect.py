@@ -31,7 +31,7 @@ def _load() -> tuple[Detector, str | None]:
     try:
         if find_spec("mediapipe") is None:
             raise model.ModelUnavailable("mediapipe is not installed")
-        return Networks(model.locate()), None
+        return Networks(model.locate(model.FACE)), None
     except (model.ModelUnavailable, ImportError, OSError) as reason:
         notice(shortcoming := f"{reason}: finding faces with OpenCV's cascade, which misses more")
         return Cascade(), shortcoming

@@ -7,6 +7,7 @@ from concurrent.futures import Executor, Future
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,11 +15,11 @@ from vidstyle.errors import VidstyleError, flag, notice
 from vidstyle.jobs.folder import is_visible_picture
 from vidstyle.jobs.style import Style, TemplateLike, as_style, warm_up
 from vidstyle.media.names import is_picture
-from vidstyle.options import TEMPLATES, Options
+from vidstyle.options import SPELLINGS, TEMPLATES, Options
 
 STROKE_SIZES = (0.1, 0.25, 0.35, 0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4, 6, 10)
 PALETTES = (0, 0.25, 0.5, 0.75, 1)
-_OF_THE_LOOK = ("strength", "stroke_size", "palette", "preset", "keep_faces", "seed", "mask", "size")
+_OF_THE_LOOK = ("strength", "stroke_size", "palette", "medium", "preset", "keep_faces", "seed", "mask", "size")
 _OF_A_FILE = ("start", "end", "fps")
 
 
@@ -45,7 +46,8 @@ class Controls:
         self.options = replace(self.options, stroke_size=(min if larger else max)(beyond, default=now))
 
     def next_palette(self) -> None:
-        palette = next((amount for amount in PALETTES if amount > self.options.palette), 0)
+        now = self.options.palette
+        palette: Any = next((amount for amount in PALETTES if now == "auto" or amount > now), "auto")
         self.options = replace(self.options, palette=palette)
 
     def update(self) -> None:
@@ -64,7 +66,7 @@ class Controls:
 
     def describe(self) -> str:
         name = Path(self._name(self._coming)).name + (" (learning)" if self._loading else "")
-        return f"{name}     strokes {self.options.stroke_size:g}     palette {self.options.palette:g}"
+        return f"{name}     strokes {self.options.stroke_size:g}     palette {self.options.palette}"
 
     def command(self, source: Path | None) -> str:
         """With no `source`, as for a camera, the command has a stand-in for it, as it has for an array."""
@@ -95,14 +97,15 @@ def _choices(template: TemplateLike, options: Options) -> list[TemplateLike]:
     if not isinstance(template, str | PathLike):
         return [template]
     path = Path(template)
+    name = SPELLINGS.get(str(path), str(path))
     if path.is_dir():
         if paintings := sorted(filter(is_visible_picture, path.iterdir())):
             options.refuse(["pair"], "is the twin of one painting, not of a folder")
             return list(paintings)
-        if str(path) not in TEMPLATES:
+        if name not in TEMPLATES:
             raise VidstyleError(f"there are no paintings in {path}")
-    if str(path) in TEMPLATES and not path.is_file() and options.pair is None:
-        first = TEMPLATES.index(str(path))
+    if name in TEMPLATES and not path.is_file() and options.pair is None:
+        first = TEMPLATES.index(name)
         return [*TEMPLATES[first:], *TEMPLATES[:first]]
     return [template]
 

@@ -166,5 +166,6 @@ class Viewer:
 def _print_command(controls: Controls, source: Path | None, report: PreviewReport) -> None:
     if report.frames:
         report.command = controls.command(source)
+        report.medium = controls.style.medium_used(controls.options) if controls.style else None
         if not controls.options.quiet:
             print(report.command, flush=True)

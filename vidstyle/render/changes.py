@@ -5,21 +5,20 @@ from numpy.typing import NDArray
 
 from vidstyle.core.kernels import helper, kernel
 from vidstyle.core.lanes import LANES, least, load, splat
-from vidstyle.core.layout import MARGIN
 from vidstyle.render.underpainting import PAD, Planes
 from vidstyle.strokes.stroke import MAX_BOUNDARY_OFFSET, Stroke, Strokes
 
 Reach = NDArray[np.int32]  # (n, 4): the first and end band that each stroke touches, and its first and end cell
 
 BAND = 64  # rows; a cell is one band high and LANES wide
-UNNOTICED = 6  # levels by which the ground may change under still paint
+UNNOTICED = 4  # levels by which the underpainting may change under still paint
 
 
 @helper
 def corner(stroke: Stroke, scale_x: float, scale_y: float) -> tuple[float, float]:
     """Where the stroke's sprite starts in a padded frame."""
-    x = (stroke.x - MARGIN + 0.5) * scale_x - 0.5 + stroke.left + PAD
-    y = (stroke.y - MARGIN + 0.5) * scale_y - 0.5 + stroke.top
+    x = (stroke.x + 0.5) * scale_x - 0.5 + stroke.left + PAD
+    y = (stroke.y + 0.5) * scale_y - 0.5 + stroke.top
     return x, y
 
 
@@ -43,16 +42,18 @@ def sign(strokes: Strokes, scale_x: float, scale_y: float, signatures: NDArray[n
 
 
 @helper
-def flag_changed_ground(ground: Planes, drawn_on: Planes, top: int, due: NDArray[np.bool_]) -> None:
-    """Flag the cells of the band at `top` whose ground has changed since they were drawn."""
+def flag_changed(underpainting: Planes, drawn_on: Planes, top: int, due: NDArray[np.bool_]) -> None:
+    """Flag the cells of the band at `top` whose underpainting has changed since they were drawn."""
     for cell in range(len(due)):
         if due[cell]:
             continue
         worst, col = splat(0), cell * LANES
-        for plane in range(len(ground)):
+        for plane in range(len(underpainting)):
             for row in range(top, min(top + BAND, drawn_on.shape[1])):
                 worst = max(
                     worst,
-                    abs(load(ground, (plane, MAX_BOUNDARY_OFFSET + row, col)) - load(drawn_on, (plane, row, col))),
+                    abs(
+                        load(underpainting, (plane, MAX_BOUNDARY_OFFSET + row, col)) - load(drawn_on, (plane, row, col))
+                    ),
                 )
         due[cell] = least(0 - worst) < -UNNOTICED

@@ -1,5 +1,7 @@
 """Composite strokes onto a band of rows."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,6 +16,13 @@ from vidstyle.strokes.stroke import MAX_BOUNDARY_OFFSET, Stroke, Strokes
 
 RELIEF, UNCOVERED = 2, 3  # a canvas is (rows, 4, padded width), with these after LUMA and CHROMA
 CACHE_LINE = 64
+BOUNDARY_STEEPNESS = 1.4
+
+
+class Handling(NamedTuple):
+    scale_x: float  # frame pixels for each pixel of half size
+    scale_y: float
+    boundary: float  # levels
 
 
 @helper
@@ -44,12 +53,12 @@ def _mix(canvas: Floats, at: tuple[int, int, int], value: Lanes, share: Lanes) -
 def draw(
     canvas: Floats,
     due: NDArray[np.bool_],
-    ground: Planes,
+    underpainting: Planes,
     band: int,
     strokes: Strokes,
     reach: Reach,
     pool: SpritePixels,
-    handling: tuple[float, float, float, float],
+    handling: Handling,
 ) -> None:
     """Draw the strokes on the columns of the band that are `due`, which has a flag for every sixteen."""
     chosen, count = np.empty(len(strokes), np.int64), 0
@@ -61,36 +70,36 @@ def draw(
                     break
     for turn in range(count):
         upcoming = strokes[chosen[min(turn + 1, count - 1)]]
-        above = max(band * BAND - int(corner(upcoming, handling[0], handling[1])[1]), 0)
+        above = max(band * BAND - int(corner(upcoming, handling.scale_x, handling.scale_y)[1]), 0)
         ahead = upcoming.sprite + above * upcoming.width
-        _draw_stroke(canvas, due, ground, band * BAND, strokes[chosen[turn]], pool, handling, ahead)
+        _draw_stroke(canvas, due, underpainting, band * BAND, strokes[chosen[turn]], pool, handling, ahead)
 
 
 @helper
 def _draw_stroke(
     canvas: Floats,
     due: NDArray[np.bool_],
-    ground: Planes,
+    underpainting: Planes,
     band_top: int,
     stroke: Stroke,
     pool: SpritePixels,
-    handling: tuple[float, float, float, float],
+    handling: Handling,
     ahead: int,
 ) -> None:
     """Sprites are too small for the CPU to see the next one coming, so each row also fetches some of it, at `ahead`."""
-    scale_x, scale_y, boundary, strength = handling
+    scale_x, scale_y, boundary = handling
     exact_left, exact_top = corner(stroke, scale_x, scale_y)
     exact_top -= band_top
     left, top, pitch = int(np.floor(exact_left)), int(np.floor(exact_top)), np.int64(stroke.width)
     right, down = 1 - (exact_left - left), 1 - (exact_top - top)
     across, along = _cubic(right), _cubic(down)
-    opacity, steepness = min(stroke.opacity, 1) / 255, 1.4 / boundary**2
+    opacity, steepness = min(stroke.opacity, 1) / 255, BOUNDARY_STEEPNESS / boundary**2
     cover_left, cover_right = splat((1 - right) * opacity), splat(right * opacity)
-    vigour, luma = splat((1 - stroke.attenuation) * strength), splat(stroke.colour[0])
+    vigour, luma = splat(1 - stroke.attenuation), splat(stroke.colour[0])
     # Chroma is too soft to need more than the nearest pixel, in a row of the right kind.
     to_tint = -(right < 0.5) - pitch * (top & 1)
-    lean_x, lean_y = round(stroke.boundary_offset[0] * strength), 2 * round(stroke.boundary_offset[1] * strength / 2)
-    under = MAX_BOUNDARY_OFFSET + band_top + lean_y
+    offset_x, offset_y = stroke.boundary_offset[0], stroke.boundary_offset[1] & ~1
+    under = MAX_BOUNDARY_OFFSET + band_top + offset_y
     for strip in range(0, pitch, LANES):
         col = left + strip
         first, end = span(pool, stroke.sprite + strip)
@@ -104,7 +113,7 @@ def _draw_stroke(
         c = _shifted(pool, at, across)
         upper = load(pool, (0, at - pitch - 1)) * cover_left + load(pool, (0, at - pitch)) * cover_right
         chroma, other = splat(stroke.colour[1 + odd]), splat(stroke.colour[2 - odd])
-        other_gap = load(ground, (CHROMA, max(under + top + first - 1, 1 - odd), col + lean_x)) - other
+        other_gap = load(underpainting, (CHROMA, max(under + top + first - 1, 1 - odd), col + offset_x)) - other
         for row in range(top + first, top + end):
             for plane in range(3):
                 prefetch(pool, (plane, ahead))
@@ -114,8 +123,8 @@ def _draw_stroke(
             lower = load(pool, (0, at - 1)) * cover_left + load(pool, (0, at)) * cover_right
             cover = upper + (lower - upper) * down
             tinted = chroma + (load(pool, (2, at + to_tint)) - NEUTRAL) * vigour
-            luma_gap = load(ground, (LUMA, under + row, col + lean_x)) - luma
-            chroma_gap = load(ground, (CHROMA, under + row, col + lean_x)) - chroma
+            luma_gap = load(underpainting, (LUMA, under + row, col + offset_x)) - luma
+            chroma_gap = load(underpainting, (CHROMA, under + row, col + offset_x)) - chroma
             belongs = between(2 - colour_gap(luma_gap, chroma_gap, other_gap) * steepness, 0, 1)
             a, b, c, upper, at = b, c, d, lower, at + pitch
             chroma, other, other_gap = other, chroma, chroma_gap

@@ -1,77 +1,65 @@
-"""The ground: the softened picture at the frame's size, which stops strokes and shows where none belongs."""
+"""The underpainting: the draft at the frame's size, which stops strokes and shows where none belongs."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from vidstyle.components.direction import coherence, structure
-from vidstyle.core.frame import NEUTRAL, Plane
+from vidstyle.core.frame import Floats, Planes
 from vidstyle.core.kernels import kernel
 from vidstyle.core.lanes import LANES
-from vidstyle.core.layout import Layout, Sheet
-from vidstyle.core.resample import blur, halve, resize_fast
+from vidstyle.core.layout import Layout
+from vidstyle.core.resample import as_levels
 from vidstyle.strokes.stroke import MAX_BOUNDARY_OFFSET
 
-# (n, even height, padded width). Chroma is one plane, with Cb on its even rows and Cr on its odd ones.
-Planes = NDArray[np.uint8]
-
+# The planes of this package are (n, even height, padded width).
 PAD = 2 * LANES  # spare columns on each side of a row
-CLUTTER = 3.0  # how far edges that run every way hold back a drawn line
-LUMA, CHROMA = range(2)
+LUMA, CHROMA = range(2)  # chroma is one plane, with Cb on its even rows and Cr on its odd ones
+CLARITY = 2
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Inset:
+    """A part of the frame that is drafted at full size: a face."""
+
+    top: int
+    left: int
+    detail: Floats  # levels that are added to the draft's luma
+    clarity: Floats  # 0 to 1: how far the marks give way to it
 
 
 def planes_shape(layout: Layout) -> tuple[int, int]:
     return layout.height + layout.height % 2, -(-layout.width // LANES) * LANES + 2 * PAD
 
 
-def ground_of(sheet: Sheet, luma: Plane, layout: Layout, slack: int) -> Planes:
-    """The enlarged `sheet`, brought to within `slack` levels of the frame's own `luma`."""
+def underpainting_of(draft: Planes, insets: Iterable[Inset], layout: Layout) -> Planes:
+    """Luma, chroma and clarity, with MAX_BOUNDARY_OFFSET spare rows above and below."""
     height, pitch = planes_shape(layout)
-    ground = np.empty((2, height + 2 * MAX_BOUNDARY_OFFSET, pitch), np.uint8)
-    inner = ground[:, MAX_BOUNDARY_OFFSET:-MAX_BOUNDARY_OFFSET, PAD : PAD + layout.width]
-    _enlarge(sheet, (inner[LUMA, : layout.height], inner[CHROMA, ::2], inner[CHROMA, 1::2]), layout)
-    _complete(ground, np.require(luma, requirements=["C", "W"]), slack)
-    return ground
+    planes = np.empty((3, height + 2 * MAX_BOUNDARY_OFFSET, pitch), np.uint8)
+    planes[CLARITY] = 0
+    inner = planes[:, MAX_BOUNDARY_OFFSET:-MAX_BOUNDARY_OFFSET, PAD : PAD + layout.width]
+    for plane, target in zip(
+        draft, (inner[LUMA, : layout.height], inner[CHROMA, ::2], inner[CHROMA, 1::2]), strict=True
+    ):
+        cv2.resize(plane, target.shape[::-1], target)
+    for inset in insets:
+        luma, _, clarity = inner[:, inset.top :, inset.left :][:, : len(inset.detail), : inset.detail.shape[1]]
+        cv2.add(luma, inset.detail, luma, dtype=cv2.CV_8U)
+        cv2.max(clarity, as_levels(inset.clarity), clarity)
+    _repeat_border(planes, layout.height, layout.width)
+    return planes
 
 
 @kernel
-def _complete(ground: Planes, luma: Plane, slack: int) -> None:
-    """Keep the crisp detail, and repeat the border into the spare rows and columns."""
-    height, width = luma.shape
-    for row in range(height):
-        soft, crisp = ground[LUMA, MAX_BOUNDARY_OFFSET + row, PAD:], luma[row]
-        for col in range(width):
-            soft[col] = min(max(np.int16(soft[col]), np.int16(crisp[col] - slack)), np.int16(crisp[col] + slack))
-    for plane in range(2):
-        for row in range(ground.shape[1]):
+def _repeat_border(planes: Planes, height: int, width: int) -> None:
+    for plane in LUMA, CHROMA:
+        for row in range(planes.shape[1]):
             inside = min(max(row - MAX_BOUNDARY_OFFSET, 0), height - 1)
             if plane == CHROMA:
                 inside += row % 2 - inside % 2
-            line, source = ground[plane, row], ground[plane, MAX_BOUNDARY_OFFSET + inside]
+            line, source = planes[plane, row], planes[plane, MAX_BOUNDARY_OFFSET + inside]
             if row != MAX_BOUNDARY_OFFSET + inside:
                 for col in range(len(line)):
                     line[col] = source[col]
             line[:PAD], line[PAD + width :] = line[PAD], line[PAD + width - 1]
-
-
-def contours_of(luma: Plane, layout: Layout) -> Planes:
-    """How firm a contour the sheet's `luma` has, and its Laplacian around NEUTRAL, which changes sign on the line."""
-    smooth = cv2.GaussianBlur(luma.astype(np.float32), (9, 9), 1.7)
-    slope = cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1))
-    # In foliage or fur there are edges on all sides, and none of them is an outline.
-    tensor = blur(structure(halve(smooth)), 3)
-    clutter = resize_fast(np.sqrt(np.maximum(tensor[..., 2] * (1 - coherence(tensor)), 0)), luma.shape)
-    steep = cv2.addWeighted(slope, 1.15, clutter, -CLUTTER, 0, dtype=cv2.CV_8U)
-    # The line leans to the dark side, so that small dark shapes do not swell.
-    bend = cv2.addWeighted(cv2.Laplacian(smooth, -1), 20, slope, -0.2, NEUTRAL, dtype=cv2.CV_8U)
-    contours = np.zeros((2, *planes_shape(layout)), np.uint8)
-    _enlarge((steep, bend), contours[:, : layout.height, PAD : PAD + layout.width], layout)
-    return contours
-
-
-def _enlarge(planes: Iterable[NDArray], targets: Iterable[Plane], layout: Layout) -> None:
-    """Stretch the part of each sheet-sized plane that shows the frame over its target."""
-    for plane, target in zip(planes, targets, strict=True):
-        cv2.resize(plane[layout.inside], target.shape[::-1], target)

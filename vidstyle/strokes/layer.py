@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from vidstyle.core.frame import NEUTRAL, Floats
 from vidstyle.core.kernels import helper, kernel
 from vidstyle.core.lanes import LANES
-from vidstyle.core.layout import TILE, Layout, Tiles, grown, on_grid
+from vidstyle.core.layout import Layout
 from vidstyle.strokes.stroke import STROKE, UNDRAWN, Strokes
 
 # (3, n): every sprite's coverage, then its paint around NEUTRAL: in luma, and in Cb and Cr on alternate rows.
 SpritePixels = NDArray[np.uint8]
-SPARE = 0.25  # room left for later sprites when a pool is packed
+SPARE = 0.5  # room left for later sprites when a pool is packed
 
 
 @dataclass(slots=True, eq=False)
@@ -74,52 +74,35 @@ def _pack(old: SpritePixels, strokes: Strokes, pixels: SpritePixels) -> int:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class StrokeIds:
-    """What shows at each grid pixel. Strokes that are leaving do not count."""
+    """What shows at each pixel of quarter size. Strokes that are leaving do not count."""
 
-    stroke: NDArray[np.int32]  # -1 where the ground is bare
-    pixel: NDArray[np.int64]  # its place in the pool
+    stroke: NDArray[np.int32]  # -1 where there is none
+    paint: Floats  # its luma paint
 
     @classmethod
-    def of(cls, layer: Layer, layout: Layout, tiles: Tiles) -> "StrokeIds":
-        """Only the answer inside `tiles` is complete."""
-        shape = tuple(count * TILE // 2 for count in layout.tiles)
-        survey = cls(np.full(shape, -1, np.int32), np.zeros(shape, np.int64))
-        _survey(layer.strokes, layer.pool.pixels, *layout.scale, grown(tiles), survey.stroke, survey.pixel)
-        return survey
-
-    def relief(self, layer: Layer, tiles: Tiles) -> Floats:
-        """The luma paint that shows in and around `tiles`."""
-        relief = np.zeros(self.stroke.shape, np.float32)
-        wanted = on_grid(grown(tiles)) & (self.stroke >= 0)
-        relief[wanted] = layer.pool.pixels[1, self.pixel[wanted]] - np.float32(NEUTRAL)
-        return relief
+    def of(cls, layer: Layer, layout: Layout) -> "StrokeIds":
+        ids = cls(np.full(layout.quarter, -1, np.int32), np.zeros(layout.quarter, np.float32))
+        _identify(layer.strokes, layer.pool.pixels, *layout.scale, ids.stroke, ids.paint)
+        return ids
 
 
 @kernel
-def _survey(
-    strokes: Strokes,
-    pool: SpritePixels,
-    scale_x: float,
-    scale_y: float,
-    near: Tiles,
-    showing: NDArray[np.int32],
-    pixel: NDArray[np.int64],
+def _identify(
+    strokes: Strokes, pool: SpritePixels, scale_x: float, scale_y: float, showing: NDArray[np.int32], paint: Floats
 ) -> None:
     """From the top stroke down, so that most of the hidden ones' pixels are never fetched."""
     step_x, step_y = 2 * scale_x, 2 * scale_y
     for index in range(len(strokes) - 1, -1, -1):
         stroke = strokes[index]
-        if stroke.leaving or not near[int(stroke.y) // TILE, int(stroke.x) // TILE]:
-            continue
-        # The sprite's corner, in frame pixels from the centre of the first grid pixel.
+        # The sprite's corner, in frame pixels from the centre of the first pixel of quarter size.
         left, top = (stroke.x - 0.5) * scale_x + stroke.left, (stroke.y - 0.5) * scale_y + stroke.top
         right, bottom = left + stroke.width - 1, top + stroke.height - 2
-        if min(right, bottom) < 0:
+        if stroke.leaving or min(right, bottom) < 0:
             continue
-        first, end = max(int(left / step_x) + 1, 0), min(int(right / step_x) + 1, showing.shape[1])
-        for row in range(max(int((top + 1) / step_y) + 1, 0), min(int(bottom / step_y) + 1, len(showing))):
+        first, end = max(int(np.ceil(left / step_x)), 0), min(int(right / step_x) + 1, showing.shape[1])
+        for row in range(max(int(np.ceil((top + 1) / step_y)), 0), min(int(bottom / step_y) + 1, len(showing))):
             start = stroke.sprite + int(row * step_y - top + 0.5) * stroke.width
             for col in range(np.uint64(first), np.uint64(end)):
                 at = np.uint64(start + int(col * step_x - left + 0.5))
                 if showing[np.uint64(row), col] < 0 and pool[0, at] >= NEUTRAL:
-                    showing[row, col], pixel[row, col] = index, at
+                    showing[row, col], paint[row, col] = index, pool[1, at] - np.float32(NEUTRAL)

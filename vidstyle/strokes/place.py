@@ -1,107 +1,116 @@
-"""Transfer the paint component: choose a patch for each bare tile, quilt them, and take their strokes."""
+"""Transfer the paint component: choose a patch for each gap, quilt them, and take their strokes whole."""
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.components.decompose import Components
-from vidstyle.core.frame import Floats, Plane
-from vidstyle.core.kernels import kernel
-from vidstyle.core.layout import Tiles
-from vidstyle.core.resample import halve
-from vidstyle.strokes.stroke import Strokes, new_strokes, only
-from vidstyle.strokes.tile_features import TileFeatures
+from vidstyle.components.direction import coherence, heading
+from vidstyle.core.frame import Floats
+from vidstyle.core.resample import resize_fast
+from vidstyle.strokes.guide import Guide
+from vidstyle.strokes.stroke import DRIFTS, STROKE, Strokes
 from vidstyle.style.analysis import Analysis
-from vidstyle.style.brushwork import SIZE, STRIDE, normalised, turned
-from vidstyle.style.cells import ANGLES, OUTLINE, REACH, TURNS, Cells
+from vidstyle.style.brushwork import SAMPLE, SIZE, STRIDE, features_of, nearest_turn, normalised, turned
+from vidstyle.style.cells import ANGLES, TURNS, Cells
 from vidstyle.transfer.mrf import Field, choose
-from vidstyle.transfer.quilt import SETTLED, UNOWNED, Owners, quilt, windows
+from vidstyle.transfer.quilt import SETTLED, UNOWNED, quilt, windows
 
-NOISE = 3.0  # source paint weaker than this, in levels, is not worth following
-MIN_COVER = 2  # grid pixels that a stroke must add to be worth drawing
+Flags = NDArray[np.bool_]
+
+OVERLAP = (SIZE - STRIDE) // 2  # samples on each side
+NOISE = 4.0  # source paint weaker than this, in levels, is not worth following
+WHIM = 0.3  # spread of the features asked for, or a plain area would draw on one cluster and repeat
+MIN_GAP = 3  # pixels of a patch that must be bare
+FINE_GAIN = 0.35  # an exponent on a stroke's size: small marks at full contrast are mere noise
+BUSY = 1.35  # of a typical passage's paint: the most that any may have
 
 
 def transfer_paint(
-    source: Components,
-    tiles: Tiles,
-    bare: NDArray[np.bool_],
+    guide: Guide,
+    source: Floats,
+    gaps: Flags,
     settled: Floats,
+    size: float,
     analysis: Analysis,
     rng: np.random.Generator,
 ) -> Strokes:
-    """Strokes that cover the `bare` grid pixels of `tiles`. The paint `settled` around them is a fixed constraint."""
-    recipe, brushwork = analysis.recipe, analysis.brushwork
-    rows, cols = np.nonzero(tiles)
-    corners = np.stack([rows, cols], axis=1) * STRIDE - (SIZE - STRIDE) // 2
-    luma = halve(source.picture[0])
-    passages = TileFeatures.of(luma, tiles, analysis.medium, rng) if recipe.turned else TileFeatures.plain(len(rows))
-    wanted = windows((luma - halve(source.draft[0]))[None], corners, SIZE)
-    fixed = windows(settled[None], corners, SIZE)
-    if recipe.normalised:
-        wanted, fixed = normalised(wanted, NOISE), normalised(fixed, 0.1)
-    # The less a passage asks for, the freer the choice.
-    variety = recipe.variety * (4 - np.minimum(9 * np.square(wanted).mean(axis=(1, 2, 3)), 3))[:, None]
+    """Strokes of this `size` that cover the `gaps`. Maps are at quarter size.
+
+    `source` is the picture's own paint, A_P. The paint `settled` around the gaps is a fixed constraint.
+    """
+    recipe, brushwork, step = analysis.recipe, analysis.brushwork, SAMPLE * size / 4
+    pitch = round(STRIDE * step)
+    nodes = -(-gaps.shape[0] // pitch), -(-gaps.shape[1] // pitch)
+
+    def sampled(plane: NDArray, per_node: int = STRIDE) -> NDArray:
+        whole = cv2.copyMakeBorder(plane, 0, -len(plane) % pitch, 0, -plane.shape[1] % pitch, cv2.BORDER_REPLICATE)
+        return resize_fast(whole, (nodes[0] * per_node, nodes[1] * per_node))
+
+    def around(plane: Floats) -> Floats:
+        return np.pad(sampled(plane), OVERLAP)[None]
+
+    bare = gaps.astype(np.float32)
+    unmatched = sampled(bare, 1) * pitch**2 >= MIN_GAP * min(step, 1)
+    rows, cols = np.nonzero(unmatched)
+    if not len(rows):
+        return np.zeros(0, STROKE)
+    corners, open_ = np.stack([rows, cols], axis=1) * STRIDE, around(bare) > 0
+    canvas = around(settled)
+    wanted, fixed = windows(around(source), corners, SIZE), windows(canvas, corners, SIZE)
+    features, turns, allowed = np.zeros((len(rows), 0), np.float32), 0 * rows, np.inf
+    if not recipe.published:
+        wanted, fixed = normalised(wanted, NOISE), normalised(fixed)
+        middles = tuple(
+            np.minimum((axis * pitch + pitch // 2) // 2, side - 1)
+            for axis, side in zip((rows, cols), guide.busyness.shape, strict=True)
+        )
+        forms, busyness = (guide.ground if size >= 1 else guide.forms)[middles], guide.busyness[middles]
+        colours = np.stack([sampled(plane, 1)[unmatched] for plane in guide.draft], axis=1).astype(np.float32)
+        features = rng.normal(
+            features_of(colours, min(analysis.technique.calm, 1) - 0.5 + 0.5 * busyness, coherence(forms) + 0.2), WHIM
+        ).astype("f4")
+        calm = analysis.technique.calm
+        turns, allowed = nearest_turn(heading(forms)), calm + max(BUSY - calm, 0) * busyness
 
     # E1 and the E2 against settled neighbours are both SSDs over the window, so they merge into one.
-    holds = ~windows(bare[None], corners, SIZE) * np.float32(recipe.smoothness)
-    targets, weights = (wanted + fixed * holds) / (1 + holds), (1 + holds[:, 0]) / SIZE**2
-    field = Field(rows, cols, STRIDE, targets, weights, passages.features, passages.turns)
-    entries = choose(field, brushwork.dictionary, recipe.smoothness / SIZE**2, variety, rng)
+    holds = ~windows(open_, corners, SIZE) * np.float32(recipe.smoothness)
+    field = Field(rows, cols, STRIDE, (wanted + fixed * holds) / (1 + holds), 1 + holds[:, 0], features, turns)
+    entries = choose(field, brushwork.dictionary, recipe.smoothness, recipe.variety, rng)
 
-    centres, gains = brushwork.centres[entries], brushwork.gains[entries] * passages.gains
-    turns = (passages.turns - brushwork.headings[entries]) % TURNS
-    patches = turned(brushwork.paint, centres, turns) * gains[:, None, None]
-    owners = np.where(bare, np.int32(UNOWNED), np.int32(SETTLED))
-    quilt(settled[None].copy(), owners, patches[:, None], corners)
-    owners[~bare] = SETTLED
-    return _strokes_shown(owners, corners[:, ::-1] + (SIZE - 1) / 2, centres, turns, gains, analysis.cells)
+    gains = np.minimum(allowed / brushwork.energies[entries], 1)
+    centres, turns = brushwork.centres[entries], (turns - brushwork.headings[entries]) % TURNS
+    patches = np.stack([turned(plane, centres, turns) for plane in brushwork.paint], axis=1)
+    owners = np.where(open_[0], np.int32(UNOWNED), np.int32(SETTLED))
+    quilt(np.concatenate([canvas, np.abs(canvas)]), owners, patches, corners)
+
+    rows, cols = np.nonzero(gaps)
+    patch = owners[((rows + 0.5) / step).astype(np.intp) + OVERLAP, ((cols + 0.5) / step).astype(np.intp) + OVERLAP]
+    points = (cols + 0.5 + 1j * (rows + 0.5))[patch >= 0] / step
+    places = (corners + STRIDE / 2) @ [1j, 1]
+    strokes, patch = _strokes_shown(
+        points, patch[patch >= 0], places, (centres + 0.5) @ [1, 1j], turns, size, analysis.cells
+    )
+    strokes["gain"], strokes["drifts"] = (
+        gains[patch, None] * min(size, 1) ** FINE_GAIN,
+        rng.standard_normal((len(strokes), DRIFTS)),
+    )
+    return strokes
 
 
 def _strokes_shown(
-    owners: Owners, places: NDArray, centres: Floats, turns: NDArray[np.intp], gains: Floats, cells: Cells
-) -> Strokes:
-    """The cells on each patch's side of the seams, whole. Patches moved from `centres` to `places`."""
-    # As complex numbers, a turn is a product.
-    places, centres = (points[:, 0] + 1j * points[:, 1] for points in (places, centres))
-    spin = np.exp(1j * ANGLES[turns])
-    rows, cols = np.nonzero(owners >= 0)
-    patch = owners[rows, cols].astype(np.intp)
-    dots = (centres[patch] + (cols + 1j * rows - places[patch]) * spin.conj()[patch]) * 4 + (2 + 2j)
-    shown = cells.labels[dots.imag.astype(np.intp), dots.real.astype(np.intp)]
-    found, areas = np.unique(patch * len(cells.centres) + shown, return_counts=True)
+    points: NDArray, patch: NDArray, places: NDArray, centres: NDArray, turns: NDArray, size: float, cells: Cells
+) -> tuple[Strokes, NDArray[np.intp]]:
+    """The cells that lie under `points`, each in its `patch`, with those that show most on top.
+
+    Patches moved from `centres` to `places`. All three are in samples, as complex numbers, so a turn is a product.
+    """
+    spin, to_half = np.exp(1j * ANGLES[turns]), SAMPLE / 2
+    origins = (centres[patch] + (points - places[patch]) * spin.conj()[patch]) * to_half
+    shown = cells.labels[origins.imag.astype(np.intp), origins.real.astype(np.intp)]
+    found, areas = np.unique(patch.astype(np.intp) * len(cells.centres) + shown, return_counts=True)
     patch, cell = np.divmod(found[np.argsort(areas, kind="stable")], len(cells.centres))
-    in_template = (cells.centres[cell, 0] + 1j * cells.centres[cell, 1] - (1.5 + 1.5j)) / 4
-    on_sheet = 2 * (places[patch] + (in_template - centres[patch]) * spin[patch]) + (0.5 + 0.5j)
-    strokes = new_strokes(on_sheet.real, on_sheet.imag, cell, turns[patch], 1.0, gains[patch])
-    needed = np.zeros(len(strokes), np.bool_)
-    _find_needed(strokes, cells.shapes, cells.extents, owners >= 0, needed)
-    return only(strokes, needed)
-
-
-@kernel
-def _find_needed(
-    strokes: Strokes, shapes: Plane, extents: Floats, bare: NDArray[np.bool_], needed: NDArray[np.bool_]
-) -> None:
-    """From the top stroke down, flag those that cover what is still `bare`. The seams leave many that would not."""
-    height, width = bare.shape
-    for index in range(len(strokes) - 1, -1, -1):
-        stroke = strokes[index]
-        x, y = stroke.x / 2 - 0.25, stroke.y / 2 - 0.25
-        if not (0 < x < width - 1 and 0 < y < height - 1):
-            continue
-        reach, turn = extents[stroke.cell], stroke.turn
-        right, below = reach[-turn % TURNS] / 4, reach[(TURNS // 4 - turn) % TURNS] / 4
-        left, above = reach[(TURNS // 2 - turn) % TURNS] / 4, reach[(3 * TURNS // 4 - turn) % TURNS] / 4
-        cos, sin = 4 * np.cos(turn * (2 * np.pi / TURNS)), 4 * np.sin(turn * (2 * np.pi / TURNS))
-        for commit in range(2):
-            count = 0
-            for row in range(max(int(y - above + 1), 0), min(int(y + below + 1), height)):
-                for col in range(max(int(x - left + 1), 0), min(int(x + right + 1), width)):
-                    if bare[row, col]:
-                        u, v = (col - x) * cos + (row - y) * sin, (row - y) * cos - (col - x) * sin
-                        near = max(abs(u), abs(v)) < REACH - 1
-                        if near and shapes[stroke.cell, int(v + REACH + 0.5), int(u + REACH + 0.5)] > 1.4 * OUTLINE:
-                            count += 1
-                            bare[row, col] = not commit
-            if count < MIN_COVER:
-                break
-            needed[index] = True
+    own = (cells.centres[cell] + 0.5) @ [1, 1j] / to_half
+    at_half = (places[patch] + (own - centres[patch]) * spin[patch]) * (to_half * size) - (0.5 + 0.5j)
+    strokes = np.zeros(len(cell), STROKE)
+    strokes["x"], strokes["y"], strokes["cell"], strokes["turn"] = at_half.real, at_half.imag, cell, turns[patch]
+    return strokes, patch

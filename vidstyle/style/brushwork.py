@@ -1,4 +1,4 @@
-"""The dictionary of paint patches (eq. 7-8)."""
+"""The dictionary of paint patches (eq. 7-8). A patch is matched as samples of eight dots each."""
 
 from dataclasses import dataclass
 
@@ -6,100 +6,94 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vidstyle.components.direction import coherence, heading
-from vidstyle.core.frame import Floats, Plane
-from vidstyle.core.layout import TILE
-from vidstyle.core.resample import MAX_REMAPPED, blur, resize_fast
+from vidstyle.components.direction import coherence, heading, row_heading, squared
+from vidstyle.core.curves import ranks
+from vidstyle.core.frame import NEUTRAL, Floats
+from vidstyle.core.resample import MAX_REMAPPED, resize_fast
 from vidstyle.style.cells import ANGLES, TURNS
-from vidstyle.style.medium import Medium
-from vidstyle.style.template import TemplateComponents
+from vidstyle.style.subject import only_brushwork
+from vidstyle.style.technique import Technique
 from vidstyle.transfer.dictionary import Dictionary
 from vidstyle.transfer.recipe import Recipe
 
-STRIDE = TILE // 2  # grid pixels between paint patches
-SIZE = STRIDE + 4
-SPACING = 4  # grid pixels between the patches sampled from the template
-BORDER = 13  # room for a turned patch and the strokes that stick out of it
-SIGNATURE_CORNER = 0.1, 0.22  # height and width, as shares of the painting's
-PASSAGE_KINDS = 4
-RARE = 0.03  # of the count of a typical colour
-FEATURE_WEIGHTS = np.array([1.0, 1.6, 0.7], np.float32)  # tone, busyness, coherence
+Indices = NDArray[np.intp]
+
+SAMPLE = 8  # dots
+STRIDE, SIZE = 8, 12  # samples
+SPACING = 2  # samples between the patches taken from the template
+BORDER = 9  # room for a turned patch
+KINDS = 4  # of passage, from calm to loud
+SHAPE_WEIGHT = 0.9 / SIZE  # of a sample of paint, against the features
+COLOUR_WEIGHTS = np.array([1 / 50, 1 / 20, 1 / 20], np.float32)  # for each level of Y, Cb and Cr
+BUSY_WEIGHT, COHERENCE_WEIGHT = 1.8, 0.6
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Brushwork:
     dictionary: Dictionary  # of median-filtered paint, for matching
-    paint: Floats  # the original paint on the grid, for quilting
-    centres: Floats  # (n, 2): x, y on the grid
+    paint: Floats  # (2, rows, columns), for quilting: the paint, and how loud it is
+    centres: Floats  # (n, 2): x, y in samples
     headings: NDArray[np.intp]  # which of the TURNS each patch's own marks run in
-    gains: Floats
+    energies: Floats  # of each patch's paint, against a typical one's
 
     @classmethod
-    def of(cls, template: TemplateComponents, medium: Medium, recipe: Recipe) -> "Brushwork":
-        shape = template.tensor.shape[:2]
-        median = cv2.medianBlur(template.paint[0], 5)
+    def of(
+        cls, scan: Floats, draft: Floats, paint: Floats, tensor: Floats, technique: Technique, recipe: Recipe
+    ) -> "Brushwork":
+        """`paint` is in luma. `draft` and `tensor` are at quarter size."""
+        shape = paint.shape[0] // SAMPLE, paint.shape[1] // SAMPLE
         rows, cols = np.mgrid[BORDER : shape[0] - BORDER : SPACING, BORDER : shape[1] - BORDER : SPACING].reshape(2, -1)
 
         def per_patch(plane: Floats) -> Floats:
-            return np.asarray(cv2.blur(resize_fast(plane, shape), (SIZE, SIZE))[rows, cols])
+            return np.asarray(cv2.blur(resize_fast(plane, shape), (STRIDE, STRIDE))[rows, cols])
 
-        quality = per_patch(np.abs(median - template.paint[0]))  # eq. 8
-        energy = np.sqrt(per_patch(median * median))
-        if recipe.normalised:
-            # Calm passages compete only with each other, or a painting's flat areas would all be dropped.
-            usable = _only_brushwork(template, rows, cols)
-            # The loudest passages are the subject; in a drawing, so is every passage with a line in it.
-            calm = ranks(energy)[usable] < 0.9 - 0.5 * medium.line
-            usable = usable[calm] if calm.any() else usable
-            groups = np.array_split(
-                usable[np.argsort(energy[usable], kind="stable")], 1 + round((PASSAGE_KINDS - 1) * (1 - medium.line))
-            )
+        median = cv2.medianBlur(paint, 5)  # eq. 7
+        quality = per_patch(np.abs(median - paint))  # eq. 8
+        energy, tensors = np.sqrt(per_patch(median * median) + 0.01, dtype=np.float32), per_patch(tensor)
+        if recipe.published:
+            kept = _above(np.arange(len(rows)), quality, 1 / 2)
         else:
-            groups = [np.arange(len(rows))]
-        kept = np.concatenate([group[np.argsort(quality[group], kind="stable")[len(group) // 2 :]] for group in groups])
+            kept = _chosen(
+                only_brushwork(scan, draft, rows, cols, SIZE), quality, energy, coherence(tensors), technique
+            )
 
-        tensor = per_patch(template.tensor)[kept]
         centres = np.stack([cols[kept], rows[kept]], axis=1).astype(np.float32) - 0.5
-        headings = np.zeros(len(kept), np.intp)
-        if recipe.turned:
+        filtered, headings = resize_fast(median, shape), np.zeros(len(kept), np.intp)
+        if recipe.published:
+            patches, features = turned(filtered, centres, headings)[None], np.zeros((len(kept), 0), np.float32)
+        else:
+            angles = row_heading(per_patch(squared(tensor))[kept]) if technique.tiled else heading(tensors[kept])
             # Every other patch is upside down, which doubles what the eye takes for different marks.
-            headings = nearest_turn(heading(tensor)) + np.arange(len(kept)) % 2 * (TURNS // 2)
-        filtered = resize_fast(median, shape)
-        patches = np.stack(
-            [turned(filtered, centres, turn - headings) for turn in range(TURNS // 2 if recipe.turned else 1)]
-        )
-        gains, features = np.ones(len(kept), np.float32), np.zeros((len(kept), 3), np.float32)
-        if recipe.normalised:
-            patches = normalised(patches, 0.1)
-            busyness = ranks(energy[kept])
-            features = np.stack([ranks(per_patch(template.draft[0])[kept]), busyness, ranks(coherence(tensor))], axis=1)
-            gains = np.minimum(1, (np.median(energy[kept]) / (energy[kept] + 1e-3)) ** 0.2)
-        dictionary = Dictionary.of(patches[:, :, None], features * FEATURE_WEIGHTS)
-        return cls(dictionary, resize_fast(template.paint[0], shape), centres, headings, gains)
+            headings = nearest_turn(angles) + np.arange(len(kept)) % 2 * (TURNS // 2)
+            patches = normalised(np.stack([turned(filtered, centres, turn - headings) for turn in range(TURNS // 2)]))
+            colours = np.stack([per_patch(plane)[kept] for plane in draft], axis=1)
+            features = features_of(colours, ranks(energy[kept]), ranks(coherence(tensors[kept])))
+        quilted = np.stack([resize_fast(paint, shape), np.sqrt(resize_fast(paint**2, shape))])
+        energies = energy[kept] / np.median(energy[kept])
+        return cls(Dictionary.of(patches[:, :, None], features), quilted, centres, headings, energies)
 
 
-def _only_brushwork(template: TemplateComponents, rows: NDArray[np.intp], cols: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Pass over patches that hold the outline of an object, a speck unlike its surroundings, or a signature."""
-    shape = template.tensor.shape[:2]
-    window = np.ones((SIZE + 5, SIZE + 5), np.uint8)
-    outline = sum(cv2.morphologyEx(resize_fast(plane, shape), cv2.MORPH_GRADIENT, window) for plane in template.draft)
-    luma, cb, cr = (resize_fast(blur(plane, 1.5) ** 2, shape) for plane in template.paint)
-    energy = luma + 3 * cb + 3 * cr
-    typical = cv2.blur(np.sqrt(energy), (SIZE * 2, SIZE * 2)) + 0.5
-    speck = np.sqrt(cv2.dilate(energy, window)) / typical
-    suspicion = np.maximum(ranks((outline / typical)[rows, cols]), ranks(speck[rows, cols]))
-    suspicion[cv2.dilate(_rare_colour(template), window)[rows, cols] > 0] = 1
-    from_side = np.minimum(cols, shape[1] - cols) / shape[1]
-    suspicion[(rows > (1 - SIGNATURE_CORNER[0]) * shape[0] - SIZE) & (from_side < SIGNATURE_CORNER[1])] = 1
-    return np.argsort(suspicion, kind="stable")[: int(0.6 * len(rows))]
+def _above(indices: Indices, values: Floats, share: float) -> Indices:
+    """In order of their values, without the lowest `share`."""
+    return indices[np.argsort(values[indices], kind="stable")[int(len(indices) * share) :]]
 
 
-def _rare_colour(template: TemplateComponents) -> Plane:
-    """Where, on the grid, the painting has a colour that it has almost nowhere else: a seal, a lamp, a poppy."""
-    cb, cr = (resize_fast(plane, template.tensor.shape[:2]) for plane in template.picture[1:])
-    counts = blur(cv2.calcHist([cb, cr], [0, 1], None, [256, 256], [0, 256, 0, 256]), 3)
-    common = counts[cb, cr]
-    return np.asarray(cv2.medianBlur((common < RARE * np.median(common)).astype(np.uint8), 3))
+def _chosen(usable: Indices, quality: Floats, energy: Floats, coherent: Floats, technique: Technique) -> Indices:
+    if technique.streaked:  # where the brush has a direction, what has none is a thing
+        usable = _above(usable, coherent, 0.4)
+    elif technique.medium == "oil":  # and the other way around
+        usable = _above(usable, -coherent, 0.3)
+    if technique.medium == "print":  # only its grain is wanted
+        usable = _above(usable, -energy, 0.5)
+    # Calm passages compete only with each other, or a painting's flat areas would all be dropped.
+    kinds = np.array_split(_above(usable, energy, 0.3 * technique.dabs), KINDS)
+    return np.concatenate([_above(kind, quality, 0.25) for kind in kinds])
+
+
+def features_of(colours: Floats, busyness: Floats, coherent: Floats) -> Floats:
+    """What a patch is matched on besides its samples, as (n, 5). The last two go from 0 to 1."""
+    columns = (colours - NEUTRAL) * COLOUR_WEIGHTS, busyness * BUSY_WEIGHT, coherent * COHERENCE_WEIGHT
+    return np.column_stack(columns).astype(np.float32)
 
 
 def turned(plane: Floats, centres: Floats, turns: NDArray[np.intp]) -> Floats:
@@ -118,11 +112,7 @@ def nearest_turn(angles: Floats) -> NDArray[np.intp]:
     return np.rint(angles * (TURNS / (2 * np.pi))).astype(np.intp) % (TURNS // 2)
 
 
-def normalised(patches: Floats, noise: float) -> Floats:
-    """Scale square patches to an RMS of 1, or less for those not well above `noise`."""
-    return patches / np.sqrt(np.square(patches).mean(axis=(-2, -1), keepdims=True) + np.float32(noise**2))
-
-
-def ranks(values: Floats) -> Floats:
-    """Each value's place among them all, from 0 to 1."""
-    return (values.argsort(kind="stable").argsort() / len(values)).astype(np.float32)
+def normalised(patches: Floats, noise: float = 0.1) -> Floats:
+    """Scale square patches to an RMS of SHAPE_WEIGHT, or less for those not well above `noise`."""
+    rms = np.sqrt(np.square(patches).mean(axis=(-2, -1), keepdims=True) + np.float32(noise**2))
+    return patches * (np.float32(SHAPE_WEIGHT) / rms)

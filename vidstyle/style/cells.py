@@ -1,139 +1,98 @@
-"""Cut the template into stroke cells: one brush mark each, long in the direction of the brush."""
+"""Cut the template into cells: one whole mark each, or a few fine ones that run together. All at half size."""
 
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from skimage.segmentation import watershed
 
-from vidstyle.components.direction import coherence, heading
-from vidstyle.core.colour import colour_gap
+from vidstyle.components.direction import coherence, heading, structure
+from vidstyle.core.colour import CHROMA_WEIGHT
 from vidstyle.core.frame import Floats, Plane
 from vidstyle.core.kernels import helper, kernel
-from vidstyle.core.lanes import LANES, RAMP, Lanes, below, load, store
-from vidstyle.core.resample import blur
-from vidstyle.style.medium import Medium
-from vidstyle.style.template import TemplateComponents
+from vidstyle.core.resample import blur, halve
 
 TURNS = 32  # strokes are laid at multiples of this share of a full turn
 ANGLES = np.arange(TURNS) * (2 * np.pi / TURNS)
-REACH = 32  # dots from a cell's centre to the side of its square in `Cells.shapes`
+REACH = 28  # pixels from a cell's centre to the side of its square in `Cells.shapes`
 SIDE = 2 * REACH
-OUTLINE = 72  # the level in `Cells.shapes` at which a stroke ends; under half, so that neighbours overlap
-FAINT = 36  # the level below which nothing is drawn
-COLOUR_PULL = 0.9  # how much a cell's border follows the paint rather than its ellipse
+OUTLINE = 90  # the level in `Cells.shapes` at which a stroke ends; under half, so that neighbours overlap
+FAINT = 40  # the level below which nothing is drawn
+SPACING = 0.8  # widths between two seeds, at least
+CORE = 0.6  # of a stroke's length beyond its width: the line from which it is flooded
+COMPACTNESS = 1.2  # mean heights of the relief for each width from the core
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Cells:
-    labels: NDArray[np.int32]  # (height, width), in dots
+    labels: NDArray[np.int32]
     centres: NDArray[np.int32]  # (n, 2): x, y
     shapes: Plane  # (n, SIDE, SIDE): each cell's blurred mask
     extents: Floats  # (n, TURNS): how far the mask reaches in each direction
-    headings: Floats
-    radii: Floats  # (n, 2): along and across the heading
-    paint: Floats  # (n, 3): mean paint
 
     @classmethod
-    def of(cls, template: TemplateComponents, medium: Medium) -> "Cells":
-        tensor = blur(template.tensor, 1.5)
-        stretch = 1 + medium.elongation * coherence(tensor)
-        turn = heading(tensor)
-        # The rows of a matrix that takes an offset to one on the unit circle of the local stroke.
-        along, across = 2 / (medium.width * stretch), np.float32(2 / medium.width)
-        metric = np.dstack([np.cos(turn) * along, np.sin(turn) * along, -np.sin(turn) * across, np.cos(turn) * across])
-        spread = np.float32(COLOUR_PULL / medium.amplitude)
-        paint = np.pad(np.stack([blur(plane, 1.3) for plane in template.paint]) * spread, ((0, 0), *[(SIDE, SIDE)] * 2))
-        height, width = template.paint.shape[1:]
+    def of(cls, paint: Floats, tensor: Floats, width: float, elongation: float) -> "Cells":
+        """`paint` is in dots. A stroke is `elongation` widths longer where `tensor` has one direction."""
+        width /= 2
+        steps = [structure(blur(halve(plane), 0.6))[..., 2] for plane in paint]
+        # Blurred, so that a joint between two tiles is one ridge rather than a valley between two.
+        relief = blur(np.sqrt(steps[0] + CHROMA_WEIGHT**2 * (steps[1] + steps[2])), max(0.6, width / 12))
+        relief /= blur(relief, width) + 0.1
+        order = np.argsort(blur(relief, width / 5)[::2, ::2], axis=None, kind="stable")
+        markers = np.zeros(relief.shape, np.int32)
+        count = _seed(order, heading(tensor), 1 + elongation * coherence(tensor), width, markers)
+        distance = cv2.distanceTransform((markers == 0).view(np.uint8), cv2.DIST_L2, 3)
+        labels = watershed(relief + distance * np.float32(COMPACTNESS / width), markers).astype(np.int32) - 1
 
-        places = np.random.default_rng(0).permutation(height * width // 4)
-        seeds = np.empty((len(places), 2), np.int32)
-        seeds = seeds[: _scatter(places, metric, np.zeros(paint.shape[1:], np.float32), seeds)]
-        colours = np.zeros((len(seeds), 3), np.float32)
-        for round_ in range(3):
-            nearest = np.zeros(paint.shape[1:], np.float32)
-            _assign(paint, metric, seeds, colours, min(round_, 1), np.full_like(nearest, 1e9), nearest)
-            labels = nearest[SIDE:-SIDE, SIDE:-SIDE].astype(np.int32)
-            sums = np.zeros((len(seeds), 6))
-            _add_up(labels, template.paint, sums)
-            means = (sums[:, 1:] / np.maximum(sums[:, :1], 1)).astype(np.float32)
-            seeds = np.where(sums[:, :1] > 0, np.rint(means[:, :2]), seeds).astype(np.int32)
-            colours = np.ascontiguousarray(means[:, 2:] * spread)
-
-        shapes, extents = np.zeros((len(seeds), SIDE, SIDE), np.uint8), np.zeros((len(seeds), TURNS), np.float32)
-        _cut_out(labels, seeds, shapes)
-        shapes = np.asarray(cv2.GaussianBlur(shapes.reshape(-1, SIDE), (7, 7), 1.7), np.uint8).reshape(shapes.shape)
+        places = np.indices(labels.shape).reshape(2, -1)[::-1]
+        areas = np.maximum(np.bincount(labels.ravel(), minlength=count), 1)
+        centres = np.stack([np.bincount(labels.ravel(), axis, count) / areas + 0.5 for axis in places], 1).astype(
+            np.int32
+        )
+        shapes, extents = np.zeros((count, SIDE, SIDE), np.uint8), np.zeros((count, TURNS), np.float32)
+        _cut_out(labels, centres, shapes)
+        shapes = np.asarray(cv2.GaussianBlur(shapes.reshape(-1, SIDE), (5, 5), 1.1), np.uint8).reshape(shapes.shape)
         _measure(shapes, np.stack([np.cos(ANGLES), np.sin(ANGLES)]).astype(np.float32), extents)
-        rows, cols = (seeds // 4).T[::-1]
-        radius = np.sqrt(sums[:, 0] / np.pi / stretch[rows, cols])
-        radii = np.stack([radius * stretch[rows, cols], radius], axis=1).astype(np.float32)
-        return cls(labels, seeds, shapes, extents, turn[rows, cols], radii, means[:, 2:])
+        return cls(labels, centres, shapes, extents)
 
 
 @helper
-def _elliptic(metric: Floats, x: int, y: int, dx: Lanes, dy: int) -> Lanes:
-    """Squared distance from (x, y), 1 on the outline of the stroke there."""
-    along = dx * metric[y // 4, x // 4, 0] + dy * metric[y // 4, x // 4, 1]
-    across = dx * metric[y // 4, x // 4, 2] + dy * metric[y // 4, x // 4, 3]
-    return along * along + across * across
+def _inside(plane: NDArray, x: int, y: int) -> bool:
+    return 0 <= x < plane.shape[1] and 0 <= y < plane.shape[0]
 
 
 @kernel
-def _scatter(places: NDArray[np.int64], metric: Floats, taken: Floats, seeds: NDArray[np.int32]) -> int:
-    """Drop a seed on each of `places` that no earlier seed's stroke is near."""
-    count, per_row = 0, metric.shape[1] * 2
-    for index in range(len(places)):
-        x, y = places[index] % per_row * 2, places[index] // per_row * 2
-        if taken[y + SIDE, x + SIDE] == 0:
-            seeds[count, 0], seeds[count, 1] = x, y
-            count += 1
-            for dy in range(-REACH, REACH, 2):
-                for dx in range(-REACH, REACH, LANES):
-                    at = (y + dy + SIDE, x + dx + SIDE)
-                    store(taken, at, load(taken, at) + below(_elliptic(metric, x, y, load(RAMP, 0) + dx, dy), 2.2))
+def _seed(order: NDArray[np.intp], turns: Floats, stretches: Floats, width: float, markers: NDArray[np.int32]) -> int:
+    """Mark the core of a stroke at each place in `order` that no earlier one is near. Maps are at quarter size."""
+    taken, count = np.zeros(turns.shape, np.bool_), 0
+    for place in order:
+        row, col = divmod(place, turns.shape[1])
+        if taken[row, col]:
+            continue
+        count += 1
+        cos, sin, stretch = np.cos(turns[row, col]), np.sin(turns[row, col]), stretches[row, col]
+        radius = SPACING * width / 2
+        reach = int(radius * stretch) + 1
+        for dy in range(-reach, reach + 1):
+            for dx in range(-reach, reach + 1):
+                along, across = (dx * cos + dy * sin) / stretch, dy * cos - dx * sin
+                if along * along + across * across < radius * radius and _inside(taken, col + dx, row + dy):
+                    taken[row + dy, col + dx] = True
+        core = int(CORE * (stretch - 1) * width / 2)
+        for step in range(-core, core + 1):
+            x, y = round(2 * col + step * cos), round(2 * row + step * sin)
+            if _inside(markers, x, y):
+                markers[y, x] = count
     return count
 
 
 @kernel
-def _assign(
-    paint: Floats, metric: Floats, seeds: NDArray[np.int32], colours: Floats, pull: int, best: Floats, nearest: Floats
-) -> None:
-    """Give each dot to the seed nearest in place and, if `pull` is 1, in paint."""
-    for seed in range(len(seeds)):
-        x, y = seeds[seed, 0], seeds[seed, 1]
-        for dy in range(-REACH, REACH):
-            for dx in range(-REACH, REACH, LANES):
-                row, col = y + dy + SIDE, x + dx + SIDE
-                gap = colour_gap(
-                    load(paint, (0, row, col)) - colours[seed, 0],
-                    load(paint, (1, row, col)) - colours[seed, 1],
-                    load(paint, (2, row, col)) - colours[seed, 2],
-                )
-                cost = _elliptic(metric, x, y, load(RAMP, 0) + dx, dy) + min(gap, 3) * pull
-                held, owner = load(best, (row, col)), load(nearest, (row, col))
-                store(nearest, (row, col), owner + (seed - owner) * below(cost, held))
-                store(best, (row, col), min(cost, held))
-
-
-@kernel
-def _add_up(labels: NDArray[np.int32], paint: Floats, sums: NDArray[np.float64]) -> None:
-    """For each cell: its area, and the sums of x, y and the three planes of paint."""
+def _cut_out(labels: NDArray[np.int32], centres: NDArray[np.int32], shapes: Plane) -> None:
     for y in range(labels.shape[0]):
         for x in range(labels.shape[1]):
             cell = labels[y, x]
-            sums[cell, 0] += 1
-            sums[cell, 1] += x
-            sums[cell, 2] += y
-            for channel in range(3):
-                sums[cell, 3 + channel] += paint[channel, y, x]
-
-
-@kernel
-def _cut_out(labels: NDArray[np.int32], seeds: NDArray[np.int32], shapes: Plane) -> None:
-    for y in range(labels.shape[0]):
-        for x in range(labels.shape[1]):
-            cell = labels[y, x]
-            dx, dy = x - seeds[cell, 0], y - seeds[cell, 1]
+            dx, dy = x - centres[cell, 0], y - centres[cell, 1]
             if max(abs(dx), abs(dy)) < REACH - 6:  # clear of the square's sides, even when blurred
                 shapes[cell, REACH + dy, REACH + dx] = 255
 
@@ -144,7 +103,6 @@ def _measure(shapes: Plane, directions: Floats, extents: Floats) -> None:
         for row in range(SIDE):
             for col in range(SIDE):
                 if shapes[cell, row, col] > FAINT:
-                    dx, dy = col - REACH, row - REACH
-                    for turn in range(0, TURNS, LANES):
-                        reach = load(directions, (0, turn)) * dx + load(directions, (1, turn)) * dy
-                        store(extents, (cell, turn), max(load(extents, (cell, turn)), reach))
+                    for turn in range(TURNS):
+                        reach = directions[0, turn] * (col - REACH) + directions[1, turn] * (row - REACH)
+                        extents[cell, turn] = max(extents[cell, turn], reach)

@@ -1,4 +1,4 @@
-"""What kind of paint a template is made with, as a few measured amounts."""
+"""What a template is made with, from measures that are all relative to its own range of tones."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,57 +7,69 @@ import cv2
 import numpy as np
 
 from vidstyle.components.direction import coherence, structure
-from vidstyle.core.frame import NEUTRAL, WHITE, Floats
-from vidstyle.core.resample import blur, resize_fast
-from vidstyle.style.template import TemplateComponents
+from vidstyle.core.frame import NEUTRAL, Floats
+from vidstyle.core.resample import blur, blur_widely, resize_fast
 
 PASSAGE = 24  # dots: the side of the squares that a painting is judged in
+SCALES = 1.2, 2.4, 4.8, 9.6  # σ in dots. Anything finer is lost in a small or compressed copy.
+LINE_WIDTH, DAB_WIDTH = 9, 15  # dots
+BARE, PAINTED = 14, 22  # hundredths of the range from the paper
+
+MONOCHROME = 3.8  # of `colour`
+TESSELLATED = 4.5  # of `cover`
+MIN_PRINT_LINE, MIN_PRINT_FLATNESS = 19.0, 13.0  # of `line`, and of that over `cover`
+MIN_WASH_LIGHTNESS = 0.3
+MAX_WASH_BODY = 1.9
 
 
 @dataclass(frozen=True, slots=True)
-class Medium:
-    amplitude: float  # RMS of the luma paint in a lively passage
-    tint: float  # the same in chroma
-    width: float  # of a stroke, in dots
-    elongation: float  # how many widths longer a stroke is where the brush has one direction
-    wetness: float  # 0: each stroke is one flat colour; 1: strokes melt into the draft
-    wash: float  # 0 to 1: how far paint lies in flat shapes with darkened edges
-    mottle: float  # 0 to 1: how far such a wash's texture is soft blotches rather than distinct dabs
-    line: float  # 0 to 1: how firmly the subject's contours are drawn
-    bleach: float  # 0 to 1: how far light marks are bare paper rather than light paint
+class Measures:
+    """Amounts are in hundredths of the range of tones."""
+
+    colour: float  # the chroma that tone does not explain
+    lightness: float  # of the median, from 0 to 1
+    cover: float  # the marks in the quietest passages
+    broken: float  # the same in chroma
+    streaks: float  # 0 to 1: how far marks run one way over a stroke's length
+    breadth: float  # coarse marks against fine ones
+    line: float  # how far thin dark marks stand out
+    gaps: float  # share of the painted places that have bare paper close by
 
     @classmethod
-    def of(cls, template: TemplateComponents) -> "Medium":
-        luma = template.picture[0].astype(np.float32)
-        scales = [blur(luma, sigma) for sigma in (0.7, 1.5, 3, 6)]
-        fine, middle, broad = (_strength(a - b) for a, b in pairwise(scales))
-        # The quietest passages tell a medium that covers everything from one that leaves flat areas.
-        quiet = float(np.quantile(np.hypot(fine, middle), 0.25)) + 0.3
-        colour = np.hypot(*(_strength(blur(plane, 1.5)) for plane in template.paint[1:]))
-        marks = float(np.quantile(middle, 0.25) + np.quantile(colour, 0.25) / 2)
-        streaks = _streakiness(luma - scales[1])
-        body = max(_ramp(marks, 4.1, 4.7) * _ramp(streaks, 0.08, 0.17), _ramp(streaks, 0.25, 0.35))
-
-        # Drawing is thin, dark, and far stronger than whatever lies between the lines.
-        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
-        dark, light = (
-            float(np.quantile(cv2.morphologyEx(scales[0], kind, disc)[::3, ::3], 0.98)) + 0.1
-            for kind in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT)
-        )
-        line = _ramp(dark / quiet * min(dark / light, 1) ** 2, 8, 13)
-        wash = (1 - body) * (1 - line) * _ramp(float(np.median(middle)), 1, 2.5)
-        breadth = (np.median(broad) + 0.1) / (np.median(fine) + 0.1)
+    def of(cls, scan: Floats) -> "Measures":
+        scales = [blur_widely(scan[0], sigma) for sigma in SCALES]
+        dark, middle, light = np.quantile(scales[0][::3, ::3], (0.01, 0.5, 0.99)).tolist()
+        unit = (light - dark + 1) / 100
+        fine, medium, broad = (_strength(a - b) / unit for a, b in pairwise(scales))
+        chroma = np.hypot(*(_strength(blur(plane, 1.5) - blur_widely(plane, 6)) for plane in scan[1:]))
+        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (LINE_WIDTH, LINE_WIDTH))
         return cls(
-            amplitude=float(np.quantile(_strength(template.paint[0]), 0.65)) + 0.1,
-            tint=float(np.quantile(np.hypot(_strength(template.paint[1]), _strength(template.paint[2])), 0.65)),
-            width=float(np.clip(14.5 * breadth**0.5, 13, 16) + 2 * (1 - body)),
-            elongation=2 + 1.8 * body,
-            wetness=1 - body,
-            wash=wash,
-            mottle=wash * _ramp(float(np.median(_strength(luma - scales[0])) / (np.median(middle) + 0.1)), 0.45, 0.8),
-            line=line,
-            bleach=max(_bleach(template), 0.6 * wash),
+            colour=_unexplained_chroma(scan) / unit,
+            lightness=(middle - dark) / unit / 100,
+            cover=float(np.quantile(np.hypot(fine, medium), 0.15)) / 2**0.5,
+            broken=float(np.quantile(chroma, 0.2)) / unit,
+            streaks=_streakiness((scales[0] - scales[1]) / unit),
+            breadth=float((np.median(broad) + 0.1) / (np.median(fine) + 0.1)),
+            line=float(np.quantile(cv2.morphologyEx(scales[0], cv2.MORPH_BLACKHAT, disc)[::3, ::3], 0.97)) / unit,
+            gaps=_gaps((light - scales[0]) / unit),
         )
+
+    @property
+    def monochrome(self) -> bool:
+        return self.colour < MONOCHROME
+
+    @property
+    def body(self) -> float:
+        """Opaque paint shows the brush even where nothing is depicted, and a wash does not."""
+        return self.broken + 4 * self.streaks + 0.13 * self.cover
+
+    @property
+    def medium(self) -> str:
+        if self.monochrome:
+            return "oil" if self.cover > TESSELLATED or self.lightness < MIN_WASH_LIGHTNESS / 2 else "drawing"
+        if self.line > max(MIN_PRINT_LINE, MIN_PRINT_FLATNESS * self.cover):
+            return "print"
+        return "watercolor" if self.body < MAX_WASH_BODY and self.lightness > MIN_WASH_LIGHTNESS else "oil"
 
 
 def _strength(plane: Floats) -> Floats:
@@ -65,20 +77,21 @@ def _strength(plane: Floats) -> Floats:
     return np.sqrt(resize_fast(plane * plane, (plane.shape[0] // PASSAGE, plane.shape[1] // PASSAGE)))
 
 
+def _gaps(tone: Floats) -> float:
+    near = cv2.erode(tone, np.ones((DAB_WIDTH, DAB_WIDTH), np.uint8))[::3, ::3] < BARE
+    painted = tone[::3, ::3] > PAINTED
+    return float((near & painted).sum() / (painted.sum() + 1))
+
+
 def _streakiness(grain: Floats) -> float:
-    """How far the finest grain runs one way over a stroke's length: bristles do, paper does not."""
     tensor = structure(grain)
-    tensor = resize_fast(tensor / (tensor[..., 2:] + 0.5), (grain.shape[0] // 8, grain.shape[1] // 8))
-    return float(np.median(coherence(blur(tensor, 1.2))))
+    tensor = resize_fast(tensor / (tensor[..., 2:] + 0.02), (grain.shape[0] // 8, grain.shape[1] // 8))
+    return float(np.median(coherence(blur(tensor, 1.5))))
 
 
-def _ramp(value: float, none: float, full: float) -> float:
-    return min(max((value - none) / (full - none), 0.0), 1.0)
-
-
-def _bleach(template: TemplateComponents) -> float:
-    """Regress the colour that marks lose on how far they go toward white."""
-    picture, draft = template.picture[:, ::3, ::3].astype(np.float32), template.draft[:, ::3, ::3]
-    colourful, expected = (np.hypot(*(planes[1:] - NEUTRAL)) for planes in (picture, draft))
-    whitening = (picture[0] - draft[0]) / np.maximum(WHITE - draft[0], 24) * expected
-    return _ramp(float(((expected - colourful) * whitening).sum() / (np.square(whitening).sum() + 1)), 0, 0.8)
+def _unexplained_chroma(scan: Floats) -> float:
+    """Toned paper and brown ink are no colours, and nor are a few seals."""
+    luma, *chroma = (resize_fast(plane, (plane.shape[0] // 8, plane.shape[1] // 8)).ravel() - NEUTRAL for plane in scan)
+    powers = np.vander(luma / NEUTRAL, 3)
+    left = np.transpose(chroma) - powers @ np.linalg.lstsq(powers, np.transpose(chroma))[0]
+    return float(np.quantile(np.hypot(*left.T), 0.8))

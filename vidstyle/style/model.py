@@ -8,21 +8,24 @@ from typing import Any, TypeVar
 import cv2
 import numpy as np
 
-from vidstyle.core.frame import Frame
+from vidstyle.core.frame import Floats, Frame
 from vidstyle.core.layout import REFERENCE_AREA
 from vidstyle.core.resample import resize_fast
 from vidstyle.errors import VidstyleError
+from vidstyle.options import Options
 from vidstyle.style.analysis import Analysis
-from vidstyle.style.palette import Palette
-from vidstyle.style.surround import without_surround
-from vidstyle.tbvq import draft
+from vidstyle.style.medium import Measures
+from vidstyle.style.paint import draft_of
+from vidstyle.style.palette import PIGMENTS, as_blocks, colours_of
+from vidstyle.style.scan import scanned
+from vidstyle.style.surround import MIN_SIDE, without_surround
+from vidstyle.style.technique import PUBLISHED, technique_for
 from vidstyle.tbvq.pair import check_pair
 from vidstyle.tbvq.twin import Twin, blocks
 from vidstyle.transfer.recipe import RECIPES
 
 Learned = TypeVar("Learned")
 
-MIN_SIDE = 64
 MAX_ASPECT = 16
 MIN_MARK, MIN_MARKED = 2, 0.01  # levels that a mark stands out by, and the share of a template that must be marks
 PRINTED_CODEWORDS = 256
@@ -43,30 +46,59 @@ class StyleModel:
         self._learned: dict[str, Any] = {}
         self._learning = RLock()  # threads that share a style wait for one analysis
 
-    def analysis(self, preset: str) -> Analysis:
-        return self._once(preset, lambda: Analysis.of(self._painting, RECIPES[preset]))
+    def analysis(self, options: Options) -> Analysis:
+        recipe, medium = RECIPES[options.preset], self.medium(options)
 
-    def palette(self) -> Palette:
-        return self._once("palette", lambda: Palette.of(self._painting))
+        def learn() -> Analysis:
+            scan = scanned(self._painting, restored=False) if recipe.published else self._scan()
+            technique = PUBLISHED if recipe.published else technique_for(medium, self._measures())
+            return Analysis.of(scan, self._measures().monochrome, technique, recipe)
 
-    def twin(self, preset: str) -> Twin:
+        return self._once(f"{options.preset} {medium}", learn)
+
+    def medium(self, options: Options) -> str:
+        """The published method knows only opaque paint."""
+        if RECIPES[options.preset].published:
+            return "oil"
+        return self._measures().medium if options.medium == "auto" else options.medium
+
+    def medium_used(self, options: Options) -> str | None:
+        """For a report. At no strength the template is not even measured."""
+        return self.medium(options) if options.strength else None
+
+    def published_twin(self) -> Twin:
+        """TBVQ as printed. Without a real pair, the template's draft stands in for the photograph."""
+
         def learn() -> Twin:
-            natural, styled = self._twin_pictures()
-            if preset == "paper":
-                return Twin.learn(blocks(natural[0]), blocks(styled[0]), PRINTED_CODEWORDS)
-            return draft.learn(natural, styled)
+            if self._pair:
+                natural, styled = (side[0] for side in self._pair_pictures())
+            else:
+                styled = self._scan()[0]
+                natural = resize_fast(draft_of(self._scan(), PUBLISHED.width)[0], styled.shape)
+            return Twin.learn(blocks(natural), blocks(styled), PRINTED_CODEWORDS)
 
-        return self._once(f"{preset} twin", learn)
+        return self._once("published twin", learn)
 
-    def _twin_pictures(self) -> list[np.ndarray]:
-        """The pair at one even size; without a real pair, the template's draft stands in for the photograph."""
-        if not self._pair:
-            template = self.analysis("default").components
-            return [template.draft, template.picture]
-        height, width = self._pair[1].y.shape
-        shrink = min(1, sqrt(REFERENCE_AREA / (height * width))) / 2
-        shape = 2 * int(height * shrink), 2 * int(width * shrink)
-        return [np.stack([resize_fast(plane, shape) for plane in (side.y, side.cb, side.cr)]) for side in self._pair]
+    def paired_twin(self) -> Twin | None:
+        """From the colours of the painting's unpainted twin to its own."""
+
+        def learn() -> Twin:
+            natural, styled = (as_blocks(colours_of(side, 2)) for side in self._pair_pictures())
+            return Twin.learn(natural, styled, PIGMENTS)
+
+        return self._once("paired twin", learn) if self._pair else None
+
+    def _scan(self) -> Floats:
+        return self._once("scan", lambda: scanned(self._painting, restored=True))
+
+    def _measures(self) -> Measures:
+        return self._once("measures", lambda: Measures.of(self._scan()))
+
+    def _pair_pictures(self) -> list[Floats]:
+        """Both at one size."""
+        assert self._pair
+        natural, styled = (scanned(side, restored=False) for side in self._pair)
+        return [np.stack([resize_fast(plane, styled.shape[1:]) for plane in natural]), styled]
 
     def _once(self, name: str, learn: Callable[[], Learned]) -> Learned:
         if name not in self._learned:

@@ -4,17 +4,18 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
-from math import cos, pi, sin, sqrt
+from math import cos, pi, sin
 
 import cv2
 import numpy as np
 
 from vidstyle.core.frame import Floats, Frame, Plane
+from vidstyle.core.layout import Layout
 from vidstyle.core.resample import resize_fine
 from vidstyle.jobs.report import Painted
 
 FADE = 16  # frames
-REACH = 0.04  # of the frame's side, at stroke size 1: what is finer than this is paint
+REACH = 56  # dots: what is finer than this is paint
 
 
 def fade(old: Iterable[Frame], new: Iterable[Frame], stroke_size: float) -> Iterator[Frame]:
@@ -46,13 +47,14 @@ def _mixed(before: Frame, after: Frame, index: int, stroke_size: float) -> Frame
     angle = pi / 2 * (index + 1) / (FADE + 1)  # at constant contrast, equal angles are equal changes
     share = sin(angle) / (sin(angle) + cos(angle))
     pairs = (before.y, after.y), (before.cb, after.cb), (before.cr, after.cr)
-    y, cb, cr = (_mixed_plane(old, new, share, stroke_size) for old, new in pairs)
+    zoom = Layout.of(after, stroke_size).zoom / len(after.y)
+    y, cb, cr = (_mixed_plane(old, new, share, zoom * len(new)) for old, new in pairs)
     return replace(after, y=y, cb=cb, cr=cr)
 
 
-def _mixed_plane(old: Plane, new: Plane, share: float, stroke_size: float) -> Plane:
+def _mixed_plane(old: Plane, new: Plane, share: float, zoom: float) -> Plane:
     """Unlike textures cancel in a plain average, so its detail is raised to the contrast that the two had."""
-    box = 2 * max(1, round(REACH * stroke_size * sqrt(old.size) / 2)) + 1
+    box = 2 * max(1, round(REACH * zoom / 2)) + 1
 
     def around(plane: np.ndarray) -> Floats:
         return np.asarray(cv2.blur(cv2.blur(plane, (box, box)), (box, box)))

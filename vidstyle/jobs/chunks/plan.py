@@ -11,7 +11,6 @@ from vidstyle.jobs.chunks.resume import Opening
 from vidstyle.media.read.stored import StoredClip
 from vidstyle.media.read.timing import Place
 from vidstyle.options import Options
-from vidstyle.style.model import StyleModel
 
 SHORTEST, LONGEST = 60, 300  # frames; a join inside a shot costs a fresh start and a fade
 SLACK = 4  # a stretch may end this part of its length early, at a cut, or late, at the end of the video
@@ -35,18 +34,16 @@ def shared_length(frames: int | None, workers: int) -> int:
     return max(SHORTEST, ceil(frames / (rounds * workers)))
 
 
-def stretches(
-    clip: StoredClip, opening: Opening, length: int, style: StyleModel, options: Options
-) -> Iterator[Stretch]:
+def stretches(clip: StoredClip, opening: Opening, length: int, options: Options) -> Iterator[Stretch]:
     """Decode the clip, keeping only the frames' places, and look for cuts where a stretch is due to end."""
-    cuts_only = replace(options, keep_faces=0, palette=0)
+    cuts_only = replace(options, keep_faces=0)
     places: list[Place] = []
     fades_in, scene, cut = False, None, None
     for cue in clip.cues():
         index = len(places)
         places.append(cue.place())
         if options.strength and length - length // SLACK <= index <= length:
-            last, scene = scene, observe(scene, cue.frame(), style, cuts_only)
+            last, scene = scene, observe(scene, cue.frame(), cuts_only)
             cut = index if last and scene.motion is None else cut
         if index >= length + max(length // SLACK, FADE):
             end = cut or length
