@@ -10,6 +10,7 @@ from benchmarks.footage import SHARED, Footage
 
 from vidstyle.core.cores import CORES
 
+MODELS = {"VIDSTYLE_FACE_MODEL": "face_landmarker.task", "VIDSTYLE_PERSON_MODEL": "selfie_segmentation.tflite"}
 SECTIONS = {
     "core": speed.core,
     "wide": speed.wide,
@@ -20,7 +21,8 @@ SECTIONS = {
     "long": speed.long,
     "joins": joins.joins,
     "parts": parts.parts,
-    "quality": quality.scorecard,
+    "quality": quality.pairings,
+    "held-out": quality.held_out,
 }
 
 
@@ -29,8 +31,9 @@ def main() -> None:
     if unknown := set(chosen) - set(SECTIONS):
         sys.exit(f"no such section: {', '.join(unknown)}; there are {', '.join(SECTIONS)}")
     os.environ["VIDSTYLE_OFFLINE"] = "1"
-    if (model := SHARED / "models" / "face_landmarker.task").exists():
-        os.environ.setdefault("VIDSTYLE_FACE_MODEL", str(model))
+    for variable, name in MODELS.items():
+        if (model := SHARED / "models" / name).exists():
+            os.environ.setdefault(variable, str(model))
     print(f"{CORES} cores; {'reference' if SHARED.exists() else 'generated'} footage")
     with TemporaryDirectory() as folder:
         footage = Footage(Path(folder))

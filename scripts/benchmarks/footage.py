@@ -19,9 +19,6 @@ PAIRINGS = {
     "juggle_720p": "oil_vangogh_wheat_field",
     "cups_occlusion_720p": "watercolor_homer_autumn",
     "pan_720p": "oil_vangogh_starry_night",
-    "tos_push_in": "pointillism_signac_marseille",
-    "bikes_cuts": "oil_vangogh_rhone",
-    "vtest_static_people": "watercolor_turner_piazzetta",
 }
 
 

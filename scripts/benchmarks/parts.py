@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import maximum_flow
 
 from benchmarks.footage import Footage, Picture
 from benchmarks.timing import timed
-from vidstyle.components.meanshift import MAX_STEPS, RADIUS, SETTLED, find_modes
+from vidstyle.components.meanshift import BORDER, RADIUS, SPACING, STEPS, bordered, find_modes
 from vidstyle.core.colour import CHROMA_WEIGHT
 from vidstyle.motion.inverse_search import optical_flow
 from vidstyle.transfer.mincut import FREE, NEW, OLD, minimum_cut
@@ -16,7 +16,6 @@ from vidstyle.transfer.mincut import FREE, NEW, OLD, minimum_cut
 LAPS = 25
 SHIFT = 2.3, -1.4  # pixels
 BANDWIDTH = 12.0
-MARGIN = 32  # pixels, which keeps every window inside the picture
 PATCH, OVERLAP = 16, 6
 
 
@@ -50,45 +49,32 @@ def _flow(photo: Picture) -> None:
 
 
 def _lanes(photo: Picture) -> None:
-    planes = np.ascontiguousarray(np.moveaxis(cv2.cvtColor(photo, cv2.COLOR_RGB2YCrCb), 2, 0))
-    _, height, width = planes.shape
-    runs = np.array([(row, MARGIN, width - MARGIN) for row in range(MARGIN, height - MARGIN)], np.int32)
-    seconds, results = [], []
-    for method in find_modes, _plain_modes:
-        results.append(modes := np.zeros_like(planes))
-        method(planes, runs, BANDWIDTH, modes)
-        seconds.append(timed(lambda method=method, modes=modes: method(planes, runs, BANDWIDTH, modes), LAPS))
-    _show("mean shift on lanes", seconds[0], "a plain loop", seconds[1], f"{np.equal(*results).mean():.1%} the same")
+    planes = np.ascontiguousarray(np.moveaxis(cv2.cvtColor(cv2.pyrDown(photo), cv2.COLOR_RGB2YCrCb), 2, 0))
+    bandwidths, padded = np.full(planes.shape[1:], BANDWIDTH, np.float32), bordered(planes).astype(np.float32)
+    same = np.equal(find_modes(planes, bandwidths), _plain_modes(padded)).mean()
+    ours, theirs = timed(lambda: find_modes(planes, bandwidths), LAPS), timed(lambda: _plain_modes(padded), LAPS)
+    _show("mean shift on lanes", ours, "a plain loop", theirs, f"{same:.1%} the same")
 
 
 @njit(fastmath=True, error_model="numpy")
-def _plain_modes(planes: np.ndarray, runs: np.ndarray, bandwidth: float, modes: np.ndarray) -> None:
-    zero, reach, weight = np.float32(0), np.float32(bandwidth**2), np.float32(CHROMA_WEIGHT**2)
-    for row, start, end in runs:
-        for col in range(start, end):
-            x, y = np.int64(col), np.int64(row)
-            luma, cb, cr = np.float32(planes[0, y, x]), np.float32(planes[1, y, x]), np.float32(planes[2, y, x])
-            for _ in range(MAX_STEPS):
-                count = right = down = to_luma = to_cb = to_cr = zero
-                for dy in range(-RADIUS, RADIUS + 1, 2):
-                    for dx in range(-RADIUS, RADIUS + 1):
-                        j, i = np.uint64(y + dy), np.uint64(x + dx)
-                        d_luma, d_cb, d_cr = planes[0, j, i] - luma, planes[1, j, i] - cb, planes[2, j, i] - cr
-                        near = np.float32(d_luma * d_luma + (d_cb * d_cb + d_cr * d_cr) * weight < reach)
-                        count, right, down = count + near, right + near * np.float32(dx), down + near * np.float32(dy)
-                        to_luma, to_cb, to_cr = to_luma + near * d_luma, to_cb + near * d_cb, to_cr + near * d_cr
-                share = np.float32(1) / max(count, np.float32(1))
-                step_x, step_y = int(np.rint(right * share)), int(np.rint(down * share))
-                luma, cb, cr, x, y = (
-                    luma + to_luma * share,
-                    cb + to_cb * share,
-                    cr + to_cr * share,
-                    x + step_x,
-                    y + step_y,
-                )
-                if step_x == 0 and step_y == 0 and abs(to_luma * share) < SETTLED:
-                    break
-            modes[0, row, col], modes[1, row, col], modes[2, row, col] = luma + 0.5, cb + 0.5, cr + 0.5
+def _plain_modes(planes: np.ndarray) -> np.ndarray:
+    zero, one, falloff, chroma = np.float32(0), np.float32(1), np.float32(BANDWIDTH**-2), np.float32(CHROMA_WEIGHT**2)
+    modes = np.empty((3, planes.shape[1] - 2 * BORDER, planes.shape[2] - 2 * BORDER), np.uint8)
+    for y in range(BORDER, planes.shape[1] - BORDER):
+        for x in range(BORDER, planes.shape[2] - BORDER):
+            luma, cb, cr = planes[0, y, x], planes[1, y, x], planes[2, y, x]
+            for _ in range(STEPS):
+                count, to_luma, to_cb, to_cr = np.float32(1e-3), zero, zero, zero
+                for row in range(y - RADIUS, y + RADIUS + 1, SPACING):
+                    for col in range(np.uint32(x - RADIUS), np.uint32(x + RADIUS + 1)):
+                        a, b, c = planes[0, row, col] - luma, planes[1, row, col] - cb, planes[2, row, col] - cr
+                        weight = max(one - (a * a + (b * b + c * c) * chroma) * falloff, zero)
+                        count, to_luma = count + weight, to_luma + weight * a
+                        to_cb, to_cr = to_cb + weight * b, to_cr + weight * c
+                luma, cb, cr = luma + to_luma / count, cb + to_cb / count, cr + to_cr / count
+            for plane, level in enumerate((luma, cb, cr)):
+                modes[plane, y - BORDER, x - BORDER] = np.rint(level)
+    return modes
 
 
 def _cut(photo: Picture) -> None:

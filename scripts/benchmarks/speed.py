@@ -20,6 +20,7 @@ from vidstyle import Options, Style, stylize, stylize_image
 from vidstyle.core.colour import from_rgb
 from vidstyle.core.planes import with_half_chroma
 from vidstyle.jobs.paint import paint
+from vidstyle.options import MEDIA
 
 UHD = 3840, 2160
 CORE = "juggle_720p", "cups_occlusion_720p", "pan_720p"
@@ -35,17 +36,9 @@ def video(
 
 
 def warm_up(footage: Footage) -> None:
-    for mode in (), ("--fast", "--palette", 1):
-        run(
-            footage.folder,
-            footage.clip("juggle_720p"),
-            footage.folder / "out.mp4",
-            "-t",
-            "watercolor",
-            "--end",
-            1,
-            *mode,
-        )
+    job = footage.clip("juggle_720p"), footage.folder / "out.mp4", "-t", "watercolor", "--end", 0.3
+    for mode in ("--fast",), *(("--medium", medium) for medium in MEDIA[1:]):
+        run(footage.folder, *job, *mode)
 
 
 def painting(name: str, source: Path, frames: int, work: Callable[[], Iterable[object]]) -> None:
@@ -107,7 +100,7 @@ def fast(footage: Footage) -> None:
         frames = [with_half_chroma(from_rgb(rgb, Fraction(i, 30))) for i, rgb in enumerate(footage.repeated(name, 200))]
         deque(paint(frames[:9], style, options), 0)
         painting("    painting alone", source, len(frames), partial(paint, frames, style, options))
-    print(f"learning a template: {timed(lambda: Style(template(CORE[0])).twin('default'), 3):.2f} s")
+    print(f"learning a template: {timed(lambda: Style(template(CORE[0])).analysis(options), 3):.2f} s")
     if shutil.which("xvfb-run"):
         began = time()
         seen = run(footage.folder, "--preview", footage.clip(CORE[1]), "-t", "oil", before=("xvfb-run", "-a")).report
@@ -120,7 +113,9 @@ def options(footage: Footage) -> None:
     name, mask = "juggle_720p", footage.folder / "mask.png"
     source = footage.looped(name)
     cv2.imwrite(str(mask), cv2.circle(np.zeros((720, 1280), np.uint8), (640, 360), 300, 255, -1))
-    for chosen in ("--palette", 1), ("--stroke-size", 0.5), ("--stroke-size", 2), ("--preset", "paper"), ("--compare",):
+    for medium in MEDIA[1:]:
+        video(footage, name, source, "--medium", medium)
+    for chosen in ("--stroke-size", 0.5), ("--stroke-size", 2), ("--preset", "paper"), ("--compare",):
         video(footage, name, source, *chosen)
     video(footage, "--mask", source, "-t", "oil", "--mask", mask)
     for suffix in "gif", "webm":
