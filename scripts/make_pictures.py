@@ -1,90 +1,115 @@
 """Paint the pictures in the README and the docs, from samples/."""
 
-from contextlib import AbstractContextManager
-from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 from benchmarks.footage import Picture, pictures
 from contact_sheets import sheet
 from PIL import Image
+from stages import STAND_INS, without
 
-from vidstyle import Style, stylize_image, stylize_video
-from vidstyle.engine import repaint
+from vidstyle import Style, stylize, stylize_image, stylize_video
+from vidstyle.options import MEDIA, TEMPLATES
 
 ROOT = Path(__file__).resolve().parents[1]
 SAMPLES, PICTURES = ROOT / "samples", ROOT / "docs" / "pictures"
+ANIMATED = "watercolor", "oil", "pencil"
+FPS, ANIMATED_FRAMES = 24, 72
 
 
 def save(name: str, panels: dict[str, Picture], columns: int = 3) -> None:
-    sheet(panels, columns).save(PICTURES / f"{name}.jpg", quality=82)
+    sheet(panels, columns).save(PICTURES / f"{name}.jpg", quality=85)
 
 
-def without_paint(style: Style) -> AbstractContextManager[Any]:
-    """Strokes still carry the draft, but none of the template's texture."""
-    analysis = style.analysis("default")
-    blank = {step: np.full_like(texture, 128) for step, texture in analysis.textures.items()}
-    bare = replace(analysis, textures=blank, tints=np.full_like(analysis.tints, 128), accents=0 * analysis.accents)
-    return patch.object(style, "analysis", lambda preset: bare)
+def resized(picture: Picture, size: tuple[int, int]) -> Picture:
+    return np.asarray(Image.fromarray(picture).resize(size, Image.Resampling.LANCZOS))
 
 
-def without_edge() -> AbstractContextManager[Any]:
-    return patch.object(repaint, "transfer_edge", lambda source, *_: np.zeros_like(source.draft[0]))
+def animation() -> None:
+    """The sample clip in three styles, at half its frame rate."""
+    source = [resized(rgb, (1280, 720)) for rgb in islice(pictures(SAMPLES / "clip.mp4"), ANIMATED_FRAMES)]
+    clips = {"source": source} | {name: stylize(source, name, fps=FPS) for name in ANIMATED}
+    small = {name: [resized(rgb, (448, 252)) for rgb in islice(clip, 0, None, 2)] for name, clip in clips.items()}
+    first, *rest = (sheet(dict(zip(small, panels, strict=True)), 2) for panels in zip(*small.values(), strict=True))
+    first.save(PICTURES / "animation.webp", save_all=True, append_images=rest, duration=2000 // FPS, quality=60)
+
+
+def gallery(still: Picture) -> None:
+    painted = {"source": still} | {name: stylize_image(still, name) for name in TEMPLATES}
+    save("gallery", {name: resized(rgb, (400, 400)) for name, rgb in painted.items()}, 4)
+    templates = {name: Image.open(ROOT / "vidstyle" / "templates" / f"{name}.jpg") for name in TEMPLATES}
+    save("templates", {name: resized(np.asarray(image), (384, 270)) for name, image in templates.items()}, 4)
+
+
+def controls(still: Picture) -> None:
+    oil, watercolor = Style("oil"), Style("watercolor")
+
+    def each(name: str, values: tuple[Any, ...], style: Style = oil) -> None:
+        option = name.replace("-", "_")
+        painted = {f"--{name} {value}": stylize_image(still, style, **{option: value}) for value in values}
+        save(name, {label: resized(rgb, (400, 400)) for label, rgb in painted.items()}, len(values))
+
+    each("medium", MEDIA[1:], watercolor)
+    each("stroke-size", (0.6, 1, 2))
+    each("palette", (0, 0.5, "auto", 1))
+    each("strength", (0.3, 0.6, 1))
+    each("keep-faces", (0, 0.75, 1))
+
+
+def modes(frame: Picture) -> None:
+    def pair(name: str, template: str, **options: str) -> None:
+        flags = "".join(f" --{option} {value}" for option, value in options.items())
+        painted = {
+            ("--fast" if fast else "full") + flags: stylize_image(frame, template, fast=fast, **options)
+            for fast in (False, True)
+        }
+        save(name, {label: resized(rgb, (768, 432)) for label, rgb in painted.items()}, 2)
+
+    pair("modes", "watercolor")
+    pair("preset", "oil", preset="paper")
+
+
+def masked(still: Picture) -> None:
+    rows, cols = np.mgrid[: still.shape[0], : still.shape[1]] / len(still)
+    mask = np.where(np.hypot(rows - 0.25, cols - 0.44) > 0.25, np.uint8(255), np.uint8(0))
+    panels = {"the mask": mask, "--mask": stylize_image(still, "oil", mask=mask)}
+    save("mask", {name: resized(rgb, (400, 400)) for name, rgb in panels.items()}, 2)
+
+
+def explained() -> None:
+    with TemporaryDirectory() as folder:
+        stylize_video(SAMPLES / "clip.mp4", Path(folder) / "out.mp4", "oil", end=0.3, explain=folder, quiet=True)
+        last = {path.stem.split("-")[-1]: path for path in sorted(Path(folder).glob("explain-0*.png"))}
+        names = "draft", "paint", "edge", "care", "flow", "reuse"
+        save("explain", {name: resized(np.asarray(Image.open(last[name])), (480, 270)) for name in names})
+
+
+def stages(frame: Picture) -> None:
+    def detail() -> Picture:
+        return stylize_image(frame, "oil")[200:600, 300:800]
+
+    panels = {"source": frame[200:600, 300:800], "default": detail()}
+    for stage in STAND_INS:
+        with without(stage):
+            panels[f"without the {stage}"] = detail()
+    save("stages", panels)
 
 
 def main() -> None:
     PICTURES.mkdir(exist_ok=True)
-    still, frame = np.asarray(Image.open(SAMPLES / "still.jpg")), next(pictures(SAMPLES / "clip.mp4"))
-    oil, watercolor = Style("oil"), Style("watercolor")
-
-    def each(name: str, values: tuple[Any, ...], source: Picture = still, style: Style = oil) -> None:
-        option = name.replace("-", "_")
-        save(name, {f"--{name} {value}": stylize_image(source, style, **{option: value}) for value in values})
-
-    stylize_video(
-        SAMPLES / "still.jpg", PICTURES / "before-after.jpg", "oil", stroke_size=1.5, compare=True, overwrite=True
-    )
-    save("templates", {name: stylize_image(frame, name) for name in ("watercolor", "oil", "pastel")})
-    each("stroke-size", (1, 2, 3.5))
-    each("palette", (0, 0.5, 1), frame, watercolor)
-    each("strength", (0.3, 0.6, 1))
-    each("keep-faces", (0, 0.75, 1))
-    save("modes", {"full": stylize_image(frame, watercolor), "--fast": stylize_image(frame, watercolor, fast=True)}, 2)
-    save(
-        "preset",
-        {
-            "--preset paper": stylize_image(still, oil, preset="paper"),
-            "--fast --preset paper": stylize_image(still, oil, preset="paper", fast=True),
-        },
-        2,
-    )
-
-    with TemporaryDirectory() as folder:
-        rows, cols = np.mgrid[: still.shape[0], : still.shape[1]]
-        mask = np.where(np.hypot(rows - 130, cols - 225) > 130, np.uint8(255), np.uint8(0))
-        Image.fromarray(mask).save(path := Path(folder) / "mask.png")
-        save("mask", {"the mask": mask, "--mask": stylize_image(still, oil, mask=path)}, 2)
-        stylize_video(SAMPLES / "clip.mp4", Path(folder) / "out.mp4", oil, end=0.3, explain=folder, quiet=True)
-        last = {path.stem.split("-")[-1]: path for path in sorted(Path(folder).glob("explain-0*.png"))}
-        panels = {
-            name: Image.open(last[name]).resize((480, 270)) for name in ("draft", "paint", "edge", "flow", "reuse")
-        }
-        save("explain", {name: np.asarray(panel) for name, panel in panels.items()})
-
-    def detail() -> Picture:
-        return np.asarray(Image.fromarray(stylize_image(still, watercolor, stroke_size=3)).crop((40, 130, 424, 510)))
-
-    stages = {"default": detail()}
-    with without_paint(watercolor):
-        stages["without paint"] = detail()
-        with without_edge():
-            neither = detail()
-    with without_edge():
-        stages["without edge"] = detail()
-    save("stages", stages | {"without either": neither}, 4)
+    # Enlarged to the area of 720p, since marks stop shrinking with the frame below 360p.
+    still = resized(np.asarray(Image.open(SAMPLES / "still.jpg")), (960, 960))
+    frame = resized(next(pictures(SAMPLES / "clip.mp4")), (1280, 720))
+    animation()
+    gallery(still)
+    controls(still)
+    modes(frame)
+    masked(still)
+    explained()
+    stages(frame)
 
 
 if __name__ == "__main__":
