@@ -18,11 +18,11 @@ STEPS, FIRST = (
 NODES = np.indices(SHAPE, np.float32).reshape(3, -1).T * STEPS + FIRST  # Y, and Cb and Cr around 0
 
 COST_AXES = np.array([0.45, CHROMA_WEIGHT, CHROMA_WEIGHT], np.float32)
-BLUR = 10.0  # levels: the entropy of the transport, which keeps the table smooth
+BLUR = 8.0  # levels: the entropy of the transport, which keeps the table smooth
 BALANCE = 0.85  # how firmly each pigment is used in the painting's own amount; at 1, a plain wall gets them all
 ROUNDS = 16
 LIFT, MAX_LIFT = 0.5, 24.0  # share of the way to its pigment's tone that a colour goes: a yellow must be light; levels
-SATURATION_GAINS = 0.9, 2.2
+SATURATION_GAINS = 1.0, 3.0
 RECENTRING = 0.75  # of the way from the shot's mean colour to the painting's
 MAX_OWN_GAIN, FULL_COLOUR = 1.25, 7.0  # on the source's own hues; the saturation of a template that allows them whole
 

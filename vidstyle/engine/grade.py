@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from vidstyle.core.curves import ramp
 from vidstyle.core.frame import NEUTRAL, Floats, Planes
 from vidstyle.core.kernels import clamp, helper, kernel
 from vidstyle.core.resample import blur_widely
@@ -20,11 +21,12 @@ INTERVAL = 0.5  # seconds between two measurements of the shot
 LAG = 3.0  # seconds in which the grade follows them
 SURROUNDINGS = 11.0  # σ in pixels of quarter size, against which local contrast is raised
 FORM, MODELLING = 4.0, 0.5  # the same for the forms of a thing that matters, and the gain on them
+CLEARING, DARK_GROUND = 6.0, (150.0, 60.0)  # σ in those pixels; the luma between which ground counts as dark
 HEADROOM, LIGHT_MODELLING = 7.0, 2.6  # levels above the paper; the gain on local contrast there
 MAX_BOOST = 22.0  # levels
-PERSON_TONE, PERSON_COLOUR, SKIN_COLOUR = 0.6, 0.4, 0.85  # shares that people keep of their own
+PERSON_TONE, PERSON_COLOUR, SKIN_COLOUR = 0.55, 0.35, 0.78  # shares that people keep of their own
 MAX_SKIN_SHIFT = 17.0  # levels of luma lighter, or half as many darker
-SKIN_GAIN = 1.1  # on its own chroma, at most
+SKIN_GAIN = 1.0  # on its own chroma, at most
 SKIN_TINT = 0.15  # of the paper's colour, on skin
 
 
@@ -59,6 +61,7 @@ def graded(
     boost = np.clip((luma - blur_widely(luma, SURROUNDINGS)) * analysis.technique.local_contrast, -MAX_BOOST, MAX_BOOST)
     modelling = np.clip((luma - blur_widely(luma, FORM)) * MODELLING, -MAX_BOOST, MAX_BOOST / 3)
     boost = boost * (1 - attention.skin) + modelling * attention.care * (1 - attention.skin / 4)
+    boost += _clearing(luma, attention) * analysis.technique.clearing
     if last is None or last.age > INTERVAL:
         aims = _measured(draft, luma + boost, scene, style, options)
         last = Grade(*aims, aims, 0.0) if last is None else replace(last, aims=aims, age=0.0)
@@ -75,6 +78,12 @@ def graded(
     result = np.empty_like(draft)
     _apply(draft, *maps, curves, table.reshape(-1), tints, amounts, result)
     return Grade(curve, table, last.aims, last.age + scene.elapsed), result
+
+
+def _clearing(luma: Floats, attention: Attention) -> Floats:
+    """From 0 to 1: dark ground just behind a small figure, which is lightened so that a dark head does not sink in."""
+    around = blur_widely(attention.person * attention.care, CLEARING) * 3
+    return np.minimum(around, 1) * (1 - attention.person) * ramp(luma, *DARK_GROUND)
 
 
 def _measured(draft: Planes, luma: Floats, scene: Scene, style: StyleModel, options: Options) -> tuple[Floats, Floats]:

@@ -20,7 +20,7 @@ MODELLING = 440  # pixels across a face's box, at most, at which its features ar
 FEATURE_SIZE = 1 / 45  # σ, as a share of the box
 ACCENT, NOISE = 0.8, 2.0  # the gain on a feature's own contrast; levels that are none
 SMALL_ACCENT = 0.9  # the same, all over a face too small for marks to model it
-FINE_GAIN = 0.9  # on what is too fine for the draft
+FINE_GAIN = 0.6  # on what is too fine for the draft
 STROKES_ACROSS = 9, 24  # of the finest strokes across the box: too few to paint a face, and enough
 SKIN_CLARITY = 0.75, 0.0  # in those two cases
 

@@ -19,7 +19,9 @@ COVERAGE, BLUNTNESS = 0.88, 0.55  # of the paper, at full tone; the coverage ove
 FIRST_LINES = 0.11  # the tone over which they fade in
 LIGHTEST_PRESSURE, FIRST_PRESSURE, LAST_PRESSURE = 0.32, 1.18, 0.85
 CLEAR_SHADING = 0.8  # on a face's features
-LINE, LINE_WIDTH, CAREFUL_PRESSURE = 0.85, 1.3, 1.4  # its tone; dots; what care adds to the pressure, except on skin
+LINE, LINE_WIDTH, CAREFUL_PRESSURE = 0.9, 1.7, 2.4  # its tone; dots; what care adds to the pressure
+USUAL_RANGE = 135.0  # levels from ink to paper; in a fainter drawing, fainter edges get a line
+SKIN_SPARED, SKIN_SHADING = 0.8, 0.3  # of the care and the hatching, which on a face would read as wrinkles
 SKIPPING = 0.45  # of a line's pressure, over the paper's tooth
 CREASE, FAINTEST_CREASE = 0.22, 1.15  # tone for each level of the draft's bend, above the faintest
 TOOTH, FOXING = 0.014, 0.008  # tones that bare paper varies by: finely, and slowly
@@ -52,15 +54,15 @@ def finish(surface: Surface, materials: Materials, first: int, end: int, painted
                 drift(surface, 0, pair, col) * UNEVEN * (1 - care) + 1,
                 drift(surface, 2, pair, col) * FOXING,
             )
-            pressure = (drift(surface, 1, pair, col) * UNEVEN_PRESSURE + 1) * (
-                care * (1 - skin * 0.7) * CAREFUL_PRESSURE + 1
-            )
+            pressure = (drift(surface, 1, pair, col) * UNEVEN_PRESSURE + 1) * max(USUAL_RANGE * per_level, 1)
+            pressure *= care * (1 - skin * SKIN_SPARED) * CAREFUL_PRESSURE + 1
+            shading = lerp(splat(materials.shading), 1, skin * SKIN_SHADING)
             for axis in range(1, 3):
                 row = pair + axis - 1
                 clarity, order = clarity_at(surface, row, col), paint_at(surface, row, col) * (1 / HATCH_RANGE) + 0.5
                 grey = between((paper[0] - drafted_at(surface, LUMA, row, col)) * per_level, 0, 1)
                 tone = min(grey * uneven, 1) * lerp(splat(DEEPEST), 1, clarity)
-                inked = lerp(_hatched(tone, order), tone, max(clarity * CLEAR_SHADING, materials.shading))
+                inked = lerp(_hatched(tone, order), tone, max(clarity * CLEAR_SHADING, shading))
                 line = _outlined(surface, row, col, pressure * (1 + (0.5 - order) * SKIPPING), materials.breadth)
                 inked = min(lerp(inked, 1, line * LINE * (1 - clarity * CLEAR_SHADING)), 1)
                 inked += (0.5 - order) * TOOTH + foxing

@@ -15,8 +15,8 @@ CUT = 0.25  # how much of a mix of inks is cut away at a crisp border
 GRADED_BELOW = 0.5  # a slope; so slow a change of tone is wiped on the block, as in a sky
 SKIN_STEP, SKIN_SHARPNESS, SKIN_COLOUR = 52.0, 7, 0.7  # levels between two of its flat tones; share of its own colour
 CLEAR_SHADING = 0.35  # share of the draft on a face's features
-LINE_WIDTH = 1.7  # dots
-PRESSURE, CAREFUL_PRESSURE, SKIN_PRESSURE = 1.4, 1.2, 0.85  # anywhere; added where care is; on skin instead
+LINE_WIDTH = 2.6  # dots
+PRESSURE, CAREFUL_PRESSURE, SKIN_PRESSURE = 1.4, 1.8, 0.85  # anywhere; added where care is; on skin instead
 
 
 @helper

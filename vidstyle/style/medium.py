@@ -18,6 +18,7 @@ BARE, PAINTED = 14, 22  # hundredths of the range from the paper
 MONOCHROME = 3.8  # of `colour`
 TESSELLATED = 4.5  # of `cover`
 MIN_PRINT_LINE, MIN_PRINT_FLATNESS = 19.0, 13.0  # of `line`, and of that over `cover`
+MIN_CHALK_LINE, MAX_CHALK_GAPS = 15.5, 0.3  # softer outlines on flat colour; dabs on bare paper look like lines too
 MIN_WASH_LIGHTNESS = 0.3
 MAX_WASH_BODY = 1.9
 
@@ -69,6 +70,8 @@ class Measures:
             return "oil" if self.cover > TESSELLATED or self.lightness < MIN_WASH_LIGHTNESS / 2 else "drawing"
         if self.line > max(MIN_PRINT_LINE, MIN_PRINT_FLATNESS * self.cover):
             return "print"
+        if self.line > max(MIN_CHALK_LINE, MIN_PRINT_FLATNESS * self.cover) and self.gaps < MAX_CHALK_GAPS:
+            return "drawing"
         return "watercolor" if self.body < MAX_WASH_BODY and self.lightness > MIN_WASH_LIGHTNESS else "oil"
 
 

@@ -15,6 +15,7 @@ PIGMENTS, INKS = 64, 8
 SAMPLES = 6000
 INK_AXES = np.array([1, 2, 2], np.float32)  # inks differ more by hue than by tone
 FLAT, INK_STEP = 14, 5  # levels
+ACCENT, MAX_ACCENT = 1.5, 5.0  # the weight that a typically clear colour gains; the most clearness that counts
 EXTREME = 0.02  # of the painting: its darkest and its lightest
 
 
@@ -48,9 +49,17 @@ class Palette:
         inks, ink_amounts = _codebook(distinct * INK_AXES, INKS)
         inks /= INK_AXES
         pigments, amounts = (inks, ink_amounts) if printed else _codebook(passages, PIGMENTS)
+        amounts = amounts if printed else _favouring_accents(pigments, amounts)
         saturation = float(np.sqrt(np.square(passages[:, 1:] - tint_at(passages[:, 0], darkest, paper)).mean()))
         tones = np.quantile(passages[:, 0], SHARES).astype(np.float32)
         return cls(paper, darkest, tones, pigments, amounts, inks, saturation)
+
+
+def _favouring_accents(pigments: Floats, amounts: Floats) -> Floats:
+    """A painting is remembered by its clear colours, more than by the greys that cover most of it."""
+    clearness = np.square(pigments[:, 1:] - np.average(pigments[:, 1:], 0, amounts) / 2).sum(axis=1)
+    weights = amounts * (1 + ACCENT * np.minimum(clearness / (np.average(clearness, 0, amounts) + 1), MAX_ACCENT))
+    return np.asarray(weights / weights.sum(), np.float32)
 
 
 def tint_at(luma: Floats, darkest: Floats, paper: Floats) -> Floats:

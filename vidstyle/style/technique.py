@@ -20,6 +20,7 @@ class Technique:
     likeness: float  # how far the template's own tones replace those
     local_contrast: float
     borrowed: float  # share of a colour that comes from the template's palette, under `--palette auto`
+    clearing: float = 45  # levels by which dark ground is lightened behind a figure
     bandwidth: float = 16  # h_r, in levels
     decluttering: float = 0.3  # how far foliage and gravel are merged into masses
 
@@ -62,15 +63,18 @@ def _opaque(measures: Measures) -> Technique:
     # Long strokes run into each other and take the shading of the form, and tiles do not.
     flowing = _between(measures.streaks, (0.12, 0.33), (0, 1))
     tiled = measures.streaks < 0.135
-    size = 1.25 if _mark_width(measures) < LEGIBLE_WIDTH else 1
+    # Small dabs of unlike colours would mix to grey on a screen.
+    size = _between(measures.broken, (3, 4.5), (1.25, 1.9)) if _mark_width(measures) < LEGIBLE_WIDTH else 1
     technique = Technique(
         medium="oil",
-        tones=(0, 0.25, 0.52, 0.8, 1.06),
+        # With no colour to tell them apart, figures need a light ground.
+        tones=(0.05, 0.42, 0.66, 0.85, 1.02) if measures.monochrome else (0, 0.28, 0.56, 0.82, 1.06),
         likeness=0.45,
         local_contrast=0.45,
         borrowed=0.9,
+        clearing=70 if measures.monochrome else 25,
         width=12,
-        sizes=(size, 0.5 if size == 1 else 0.75),
+        sizes=(size, 0.5 if size == 1 else 0.6 * size),
         crispness=2.4 - 1.2 * flowing,
         calm=0.85,
         boundary=46 - 10 * flowing,
@@ -103,7 +107,8 @@ def _wash(measures: Measures) -> Technique:
 
 def _drawing(measures: Measures) -> Technique:
     # A burin cuts fine, even lines. A brush is broad and uneven, and leaves tone between its strokes.
-    brush = _between(measures.breadth, (1.0, 1.5), (0, 1))
+    washed = _between(measures.streaks, (0.08, 0.16), (1, 0)) * _between(measures.line, (14, 20), (0, 1))
+    brush = max(_between(measures.breadth, (1.0, 1.5), (0, 1)), washed)
     return Technique(
         medium="drawing",
         tones=(0.05, 0.46, 0.76, 0.95, 1.1),
@@ -116,7 +121,7 @@ def _drawing(measures: Measures) -> Technique:
         boundary=50,
         edge=1,
         streaked=True,
-        shading=_between(measures.line, (12, 24), (0.45, 0.36)) + 0.2 * brush,
+        shading=_between(measures.line, (12, 24), (0.45, 0.36)) + 0.2 * brush + 0.15 * washed,
         breadth=1 + 0.6 * brush,
         irregularity=0.5 + 0.8 * brush,
     )
