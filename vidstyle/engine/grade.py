@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+import cv2
 import numpy as np
 
 from vidstyle.core.curves import ramp
@@ -22,9 +23,10 @@ LAG = 3.0  # seconds in which the grade follows them
 SURROUNDINGS = 11.0  # σ in pixels of quarter size, against which local contrast is raised
 FORM, MODELLING = 4.0, 0.5  # the same for the forms of a thing that matters, and the gain on them
 CLEARING, DARK_GROUND = 6.0, (150.0, 60.0)  # σ in those pixels; the luma between which ground counts as dark
+GREY, VIVID, VIVID_TONE = 0.3, 28.0, 1.0  # without colour, a vivid coat is darkened, or hands would vanish against it
 HEADROOM, LIGHT_MODELLING = 7.0, 2.6  # levels above the paper; the gain on local contrast there
 MAX_BOOST = 22.0  # levels
-PERSON_TONE, PERSON_COLOUR, SKIN_COLOUR = 0.55, 0.35, 0.78  # shares that people keep of their own
+PERSON_TONE, PERSON_COLOUR, SKIN_COLOUR = 0.45, 0.28, 0.78  # shares that people keep of their own
 MAX_SKIN_SHIFT = 17.0  # levels of luma lighter, or half as many darker
 SKIN_GAIN = 1.0  # on its own chroma, at most
 SKIN_TINT = 0.15  # of the paper's colour, on skin
@@ -62,16 +64,20 @@ def graded(
     modelling = np.clip((luma - blur_widely(luma, FORM)) * MODELLING, -MAX_BOOST, MAX_BOOST / 3)
     boost = boost * (1 - attention.skin) + modelling * attention.care * (1 - attention.skin / 4)
     boost += _clearing(luma, attention) * analysis.technique.clearing
+    if own_gain(analysis) < GREY:
+        chroma = cv2.magnitude(*(draft[1:] - np.float32(NEUTRAL)))
+        boost -= np.maximum(chroma - VIVID, 0) * VIVID_TONE
     if last is None or last.age > INTERVAL:
         aims = _measured(draft, luma + boost, scene, style, options)
         last = Grade(*aims, aims, 0.0) if last is None else replace(last, aims=aims, age=0.0)
     pace = np.float32(min(scene.elapsed / LAG, 1))
     curve, table = (now + (aim - now) * pace for now, aim in zip((last.curve, last.table), last.aims, strict=True))
 
-    # In a drawing, light skin is bare paper.
+    # In a drawing or a grey picture, light skin is bare paper.
     gain, palette, medium = own_gain(analysis), analysis.palette, analysis.technique.medium
     ceiling = 255.0 if medium == "oil" else float(palette.paper[0]) + HEADROOM
-    amounts = _Amounts(amount, min(gain * 2.5, SKIN_GAIN), 255.0 if medium == "drawing" else MAX_SKIN_SHIFT, ceiling)
+    skin_shift = 255.0 if medium == "drawing" or gain < GREY else MAX_SKIN_SHIFT
+    amounts = _Amounts(amount, min(gain * 2.5, SKIN_GAIN), skin_shift, ceiling)
     curves = np.stack([curve, curve + (person_curve(analysis) - curve) * PERSON_TONE])
     tints = tint_at(LEVELS, palette.darkest, palette.paper) * np.float32(1 - (1 - SKIN_TINT) * min(amounts.own_gain, 1))
     maps = boost, attention.person, attention.kept, attention.skin

@@ -15,8 +15,8 @@ from vidstyle.style.hatching import HATCH_RANGE
 UNEVEN, UNEVEN_PRESSURE = 0.09, 0.2  # of the tone and of a line, for each deviation of their drifts
 DEEPEST = 0.84  # the tone of a mass of hatching; only lines are darker
 EASING = 0.7  # how much faster than the tone the first lines come
-COVERAGE, BLUNTNESS = 0.88, 0.55  # of the paper, at full tone; the coverage over which a line's side fades
-FIRST_LINES = 0.11  # the tone over which they fade in
+COVERAGE, BLUNTNESS = 0.88, 0.7  # of the paper, at full tone; the coverage over which a line's side fades
+FIRST_LINES = 0.14  # the tone over which they fade in
 LIGHTEST_PRESSURE, FIRST_PRESSURE, LAST_PRESSURE = 0.32, 1.18, 0.85
 CLEAR_SHADING = 0.8  # on a face's features
 LINE, LINE_WIDTH, CAREFUL_PRESSURE = 0.9, 1.7, 2.4  # its tone; dots; what care adds to the pressure

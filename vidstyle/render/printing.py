@@ -9,7 +9,7 @@ from vidstyle.render.materials import Materials
 from vidstyle.render.surface import Surface, care_and_skin, clarity_at, drafted_at, paint_at
 from vidstyle.render.underpainting import CHROMA, LUMA, PAD
 
-RAGGED, GRAIN = 0.2, 0.8  # shares of the paint: in what chooses the ink, and on the paper
+RAGGED, GRAIN = 0.2, 1.1  # shares of the paint: in what chooses the ink, and on the paper
 NEAR = 40.0  # squared levels within which inks are equally close
 CUT = 0.25  # how much of a mix of inks is cut away at a crisp border
 GRADED_BELOW = 0.5  # a slope; so slow a change of tone is wiped on the block, as in a sky

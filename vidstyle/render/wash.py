@@ -13,17 +13,17 @@ from vidstyle.style.paint import WASH_UNIT
 FLOOR, MIN_LIGHT = 8.0, 0.08  # the luma of full tone; the share of the paper's light that always comes through
 CHROMA_TONE, SKIN_TONE = 0.0035, 0.003  # for each level: a pale yellow is paint too, and so is fair skin
 FAINT = 0.02  # tone
-RAGGED, DENSITY = 0.45, 0.7  # shares of the template's paint: in what is thresholded, and in the glazes' density
+RAGGED, DENSITY = 0.45, 0.9  # shares of the template's paint: in what is thresholded, and in the glazes' density
 CALM_LIGHTS = 0.03  # tone; the less, the calmer the palest wash
-CAREFUL, SKIN_CAREFUL = 0.55, 0.2  # of all that is loose, taken away where care is, and on skin besides
+CAREFUL = 0.45  # of all that is loose, taken away where care is
 MIN_STEEP = 0.0022  # tone a dot
-RIM, RIM_WIDTH, MAX_RIMS, SKIN_RIM = 0.14, 4.5, 1.3, 0.6  # tone; dots; where several meet; the share on skin
-CLEAR_SHADING = 0.5  # share of the draft's own gradation on a face's features
+RIM, RIM_WIDTH, MAX_RIMS = 0.14, 4.5, 1.3  # tone; dots; where several meet
+CLEAR_SHADING = 0.25  # share of the draft's own gradation on a face's features
 GAP_FROM, GAP_SHARPNESS = 0.06, 8.0  # the paint at which a dab ends
-DAB, GAP = 0.1, 0.75  # shares of the pigment that a dab gathers, and that a gap loses
+DAB, GAP = 0.1, 0.55  # shares of the pigment that a dab gathers, and that a gap loses
 PENCIL, CAREFUL_PENCIL, PENCIL_PRESSURE = 0.04, 0.42, 3.0  # tone of the drawing beneath; what care adds
 WHITER, PAPER_TINT = 0.55, 0.6  # a photograph of paper is darker and more tinted than it looks
-SATURATION, SKIN_SATURATION, HALF_SATURATED, MAX_SATURATION = 1.3, 0.95, 0.4, 1.4
+SATURATION, SKIN_SATURATION, HALF_SATURATED, MAX_SATURATION = 1.3, 0.88, 0.4, 1.4
 HUE_DRIFT = 1.1  # levels for each deviation of a glaze's drift
 
 
@@ -77,11 +77,11 @@ def finish(surface: Surface, materials: Materials, first: int, end: int, painted
         for col in range(PAD, painted.shape[2] - PAD, LANES):
             care, skin = care_and_skin(surface, pair, col)
             drifts, clarity = drifts_at(surface, pair, col), clarity_at(surface, pair, col)
-            free = (1 - care * CAREFUL) * (1 - skin * SKIN_CAREFUL) * (1 - clarity)
+            free = (1 - care * CAREFUL) * (1 - clarity)
             coloured = _chroma_tone(surface, materials, pair, col, skin)
             mean, steep = _around(surface, materials, pair, col, coloured, free)
             shading = max(clarity * CLEAR_SHADING, materials.shading)
-            rim = lerp(splat(RIM), RIM * SKIN_RIM, skin) * (1 - clarity)
+            rim = (1 - clarity) * RIM
             for axis in range(2):
                 row = pair + axis
                 ragged = lerp(_ragged(surface, paper[0], row, col, coloured, free), mean, free * 0.5)

@@ -21,6 +21,7 @@ class Technique:
     local_contrast: float
     borrowed: float  # share of a colour that comes from the template's palette, under `--palette auto`
     clearing: float = 45  # levels by which dark ground is lightened behind a figure
+    pace: float = 0.17  # share of a small change that is followed in one frame; less is steadier, but softer
     bandwidth: float = 16  # h_r, in levels
     decluttering: float = 0.3  # how far foliage and gravel are merged into masses
 
@@ -70,8 +71,9 @@ def _opaque(measures: Measures) -> Technique:
         # With no colour to tell them apart, figures need a light ground.
         tones=(0.05, 0.42, 0.66, 0.85, 1.02) if measures.monochrome else (0, 0.28, 0.56, 0.82, 1.06),
         likeness=0.45,
-        local_contrast=0.45,
+        local_contrast=0.6,
         borrowed=0.9,
+        pace=0.35,
         clearing=70 if measures.monochrome else 25,
         width=12,
         sizes=(size, 0.5 if size == 1 else 0.6 * size),
@@ -81,7 +83,7 @@ def _opaque(measures: Measures) -> Technique:
         turned=0.4 + 0.6 * flowing,
         streaked=measures.streaks > 0.2,
         tiled=tiled,
-        shading=0.2 if tiled else 0.32 + 0.15 * flowing,
+        shading=0.25 if tiled else 0.42 + 0.08 * flowing,
     )
     return _with_marks(technique, measures)
 
@@ -91,14 +93,14 @@ def _wash(measures: Measures) -> Technique:
     technique = Technique(
         medium="watercolor",
         tones=(0.12, 0.6, 0.85, 1, 1.13),
-        likeness=0.25,
+        likeness=0.45,
         local_contrast=0.55,
-        borrowed=0.7,
+        borrowed=0.8,
         decluttering=0.45,
         width=24,
-        sizes=(1 if dabs > 0.5 else 1.5,),
-        crispness=1 + 1.4 * dabs,
-        calm=0.75 + 0.35 * dabs,
+        sizes=(1.2 + 0.2 * dabs,),
+        crispness=1.3,
+        calm=0.88 + 0.22 * dabs,
         shading=0.18,
         dabs=dabs,
     )
@@ -112,7 +114,7 @@ def _drawing(measures: Measures) -> Technique:
     return Technique(
         medium="drawing",
         tones=(0.05, 0.46, 0.76, 0.95, 1.1),
-        likeness=0.8,
+        likeness=0.92,
         local_contrast=0.7,
         borrowed=0.8,
         width=22 + 4 * brush,
@@ -121,7 +123,7 @@ def _drawing(measures: Measures) -> Technique:
         boundary=50,
         edge=1,
         streaked=True,
-        shading=_between(measures.line, (12, 24), (0.45, 0.36)) + 0.2 * brush + 0.15 * washed,
+        shading=_between(measures.line, (12, 24), (0.53, 0.33)) + 0.2 * brush + 0.15 * washed,
         breadth=1 + 0.6 * brush,
         irregularity=0.5 + 0.8 * brush,
     )
@@ -131,8 +133,8 @@ def _print(measures: Measures) -> Technique:
     return Technique(
         medium="print",
         tones=(0, 0.35, 0.68, 0.92, 1),
-        likeness=0.6,
-        local_contrast=0.15,
+        likeness=0.8,
+        local_contrast=0.3,
         borrowed=0.85,
         bandwidth=24,
         decluttering=0.7,
