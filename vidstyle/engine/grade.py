@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vidstyle.core.curves import ramp
-from vidstyle.core.frame import NEUTRAL, Floats, Planes
+from vidstyle.core.frame import BLACK, NEUTRAL, Floats, Planes
 from vidstyle.core.kernels import clamp, helper, kernel
 from vidstyle.core.resample import blur_widely
 from vidstyle.engine.attention import Attention
@@ -23,10 +23,12 @@ LAG = 3.0  # seconds in which the grade follows them
 SURROUNDINGS = 11.0  # σ in pixels of quarter size, against which local contrast is raised
 FORM, MODELLING = 4.0, 0.5  # the same for the forms of a thing that matters, and the gain on them
 CLEARING, DARK_GROUND = 6.0, (150.0, 60.0)  # σ in those pixels; the luma between which ground counts as dark
-GREY, VIVID, VIVID_TONE = 0.3, 28.0, 1.0  # without colour, a vivid coat is darkened, or hands would vanish against it
+GREY = 0.3  # the gain on the source's hues, below which a picture has no colour
+VIVID, VIVID_TONE = (0.32, 0.62), 0.45  # chroma over light; the share of its light that such a colour loses
+FAIR_SKIN, FAIR_LIFT = (62.0, 100.0), 17.0  # levels above black; levels
 HEADROOM, LIGHT_MODELLING = 7.0, 2.6  # levels above the paper; the gain on local contrast there
-MAX_BOOST = 22.0  # levels
-PERSON_TONE, PERSON_COLOUR, SKIN_COLOUR = 0.45, 0.28, 0.78  # shares that people keep of their own
+BOOSTS = -26.0, 7.0  # levels; more lightening would be a halo
+PERSON_TONE, PERSON_COLOUR, SKIN_COLOUR = 0.58, 0.28, 0.78  # shares that people keep of their own
 MAX_SKIN_SHIFT = 17.0  # levels of luma lighter, or half as many darker
 SKIN_GAIN = 1.0  # on its own chroma, at most
 SKIN_TINT = 0.15  # of the paper's colour, on skin
@@ -60,13 +62,12 @@ def graded(
     if not amount:
         return None, draft
     luma = draft[0].astype(np.float32)
-    boost = np.clip((luma - blur_widely(luma, SURROUNDINGS)) * analysis.technique.local_contrast, -MAX_BOOST, MAX_BOOST)
-    modelling = np.clip((luma - blur_widely(luma, FORM)) * MODELLING, -MAX_BOOST, MAX_BOOST / 3)
+    boost = np.clip((luma - blur_widely(luma, SURROUNDINGS)) * analysis.technique.local_contrast, *BOOSTS)
+    modelling = np.clip((luma - blur_widely(luma, FORM)) * MODELLING, *BOOSTS)
     boost = boost * (1 - attention.skin) + modelling * attention.care * (1 - attention.skin / 4)
     boost += _clearing(luma, attention) * analysis.technique.clearing
     if own_gain(analysis) < GREY:
-        chroma = cv2.magnitude(*(draft[1:] - np.float32(NEUTRAL)))
-        boost -= np.maximum(chroma - VIVID, 0) * VIVID_TONE
+        boost += _colour_as_tone(draft, attention.skin)
     if last is None or last.age > INTERVAL:
         aims = _measured(draft, luma + boost, scene, style, options)
         last = Grade(*aims, aims, 0.0) if last is None else replace(last, aims=aims, age=0.0)
@@ -84,6 +85,13 @@ def graded(
     result = np.empty_like(draft)
     _apply(draft, *maps, curves, table.reshape(-1), tints, amounts, result)
     return Grade(curve, table, last.aims, last.age + scene.elapsed), result
+
+
+def _colour_as_tone(draft: Planes, skin: Floats) -> Floats:
+    """For a grey picture: vivid things darker and fair skin lighter, or hands would vanish against a coat."""
+    light = np.maximum(draft[0] - np.float32(BLACK), 1)
+    saturation = cv2.magnitude(*(draft[1:] - np.float32(NEUTRAL))) / light
+    return skin * ramp(light, *FAIR_SKIN) * FAIR_LIFT - light * ramp(saturation, *VIVID) * VIVID_TONE
 
 
 def _clearing(luma: Floats, attention: Attention) -> Floats:

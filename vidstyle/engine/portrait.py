@@ -19,7 +19,7 @@ from vidstyle.style.analysis import Analysis
 MODELLING = 440  # pixels across a face's box, at most, at which its features are found
 FEATURE_SIZE = 1 / 45  # σ, as a share of the box
 ACCENT, NOISE = 0.8, 2.0  # the gain on a feature's own contrast; levels that are none
-SMALL_ACCENT = 0.9  # the same, all over a face too small for marks to model it
+SMALL_ACCENT = 1.2  # the same, all over a face too small for marks to model it
 FINE_GAIN = 0.6  # on what is too fine for the draft
 STROKES_ACROSS = 9, 24  # of the finest strokes across the box: too few to paint a face, and enough
 SKIN_CLARITY = 0.75, 0.0  # in those two cases
@@ -42,9 +42,7 @@ def portrait(region: Region, scene: Scene, analysis: Analysis, gamma: float) -> 
     strokes = across / (analysis.technique.width * analysis.technique.sizes[-1] * scene.layout.zoom)
     skin = np.interp(strokes, STROKES_ACROSS, SKIN_CLARITY).astype(np.float32)
     weight *= np.float32(gamma / 0.75)
-    detail = (
-        fine * FINE_GAIN * np.maximum(features, skin) + accents * (ACCENT * features + SMALL_ACCENT * skin)
-    ) * weight
+    detail = (fine * FINE_GAIN * (features + skin) + accents * (ACCENT * features + SMALL_ACCENT * skin)) * weight
     clarity = np.minimum((skin * weight**3 + (1 - skin) * features) * weight, 1)
     return Inset(top, left, resize_fast(detail, luma.shape), resize_fast(clarity, luma.shape))
 

@@ -19,11 +19,11 @@ COVERAGE, BLUNTNESS = 0.88, 0.7  # of the paper, at full tone; the coverage over
 FIRST_LINES = 0.14  # the tone over which they fade in
 LIGHTEST_PRESSURE, FIRST_PRESSURE, LAST_PRESSURE = 0.32, 1.18, 0.85
 CLEAR_SHADING = 0.8  # on a face's features
-LINE, LINE_WIDTH, CAREFUL_PRESSURE = 0.9, 1.7, 2.4  # its tone; dots; what care adds to the pressure
+LINE, LINE_WIDTH, CAREFUL_PRESSURE = 0.85, 1.3, 2.1  # its tone; dots; what care adds to the pressure
 USUAL_RANGE = 135.0  # levels from ink to paper; in a fainter drawing, fainter edges get a line
 SKIN_SPARED, SKIN_SHADING = 0.8, 0.3  # of the care and the hatching, which on a face would read as wrinkles
 SKIPPING = 0.45  # of a line's pressure, over the paper's tooth
-CREASE, FAINTEST_CREASE = 0.22, 1.15  # tone for each level of the draft's bend, above the faintest
+CREASE, FAINTEST_CREASE = 0.17, 1.25  # tone for each level of the draft's bend, above the faintest
 TOOTH, FOXING = 0.014, 0.008  # tones that bare paper varies by: finely, and slowly
 FAINT, MAX_COLOUR = 0.15, 1.4
 

@@ -35,7 +35,7 @@ def finish(surface: Surface, materials: Materials, first: int, end: int, painted
                     between(accent, DARKEST_ACCENT, LIGHTEST_ACCENT), LIGHTEST_ACCENT + (darkest - luma) * line
                 )
                 paint = paint_at(surface, row, col) * (1 - max(contour * THINNING, clarity * CLEAR_THINNING))
-                loudest = lerp(lerp(splat(LOUDEST), CAREFUL_LOUDEST, care), CLEAR_LOUDEST, clarity)
+                loudest = lerp(lerp(splat(LOUDEST), CAREFUL_LOUDEST, max(care, skin)), CLEAR_LOUDEST, clarity)
                 paint = max(min(paint, loudest), loudest * -1)
                 store(painted, (LUMA, row, col), between(luma + outline * (1 - clarity) + paint, BLACK, WHITE))
                 chroma = chroma_at(surface, row, col, max(clarity * CLEAR_THINNING, contour * THINNING))

@@ -15,7 +15,7 @@ PIGMENTS, INKS = 64, 8
 SAMPLES = 6000
 INK_AXES = np.array([1, 2, 2], np.float32)  # inks differ more by hue than by tone
 FLAT, INK_STEP = 14, 5  # levels
-ACCENT, MAX_ACCENT = 1.5, 5.0  # the weight that a typically clear colour gains; the most clearness that counts
+ACCENT, MAX_ACCENT = 0.9, 6.0  # the weight that a typically clear colour gains; the most clearness that counts
 EXTREME = 0.02  # of the painting: its darkest and its lightest
 
 

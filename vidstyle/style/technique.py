@@ -69,8 +69,8 @@ def _opaque(measures: Measures) -> Technique:
     technique = Technique(
         medium="oil",
         # With no colour to tell them apart, figures need a light ground.
-        tones=(0.05, 0.42, 0.66, 0.85, 1.02) if measures.monochrome else (0, 0.28, 0.56, 0.82, 1.06),
-        likeness=0.45,
+        tones=(0.05, 0.42, 0.66, 0.85, 1.02) if measures.monochrome else (0.04, 0.38, 0.64, 0.88, 1.1),
+        likeness=0.38,
         local_contrast=0.6,
         borrowed=0.9,
         pace=0.35,
@@ -78,12 +78,12 @@ def _opaque(measures: Measures) -> Technique:
         width=12,
         sizes=(size, 0.5 if size == 1 else 0.6 * size),
         crispness=2.4 - 1.2 * flowing,
-        calm=0.85,
-        boundary=46 - 10 * flowing,
+        calm=0.88,
+        boundary=42 - 10 * flowing,
         turned=0.4 + 0.6 * flowing,
         streaked=measures.streaks > 0.2,
         tiled=tiled,
-        shading=0.25 if tiled else 0.42 + 0.08 * flowing,
+        shading=0.3 if tiled else 0.52,
     )
     return _with_marks(technique, measures)
 
@@ -95,7 +95,7 @@ def _wash(measures: Measures) -> Technique:
         tones=(0.12, 0.6, 0.85, 1, 1.13),
         likeness=0.45,
         local_contrast=0.55,
-        borrowed=0.8,
+        borrowed=0.85,
         decluttering=0.45,
         width=24,
         sizes=(1.2 + 0.2 * dabs,),
@@ -133,7 +133,7 @@ def _print(measures: Measures) -> Technique:
     return Technique(
         medium="print",
         tones=(0, 0.35, 0.68, 0.92, 1),
-        likeness=0.8,
+        likeness=0.55,
         local_contrast=0.3,
         borrowed=0.85,
         bandwidth=24,
