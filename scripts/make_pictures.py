@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.footage import Picture, pictures
 from contact_sheets import sheet
 from PIL import Image
-from stages import STAND_INS, without
+from stages import without
 
 from vidstyle import Style, stylize, stylize_image, stylize_video
 from vidstyle.options import MEDIA, TEMPLATES
@@ -17,7 +17,7 @@ from vidstyle.options import MEDIA, TEMPLATES
 ROOT = Path(__file__).resolve().parents[1]
 SAMPLES, PICTURES = ROOT / "samples", ROOT / "docs" / "pictures"
 ANIMATED = "watercolor", "oil", "pencil"
-FPS, ANIMATED_FRAMES = 24, 72
+FPS, ANIMATED_FRAMES = 24, 48
 
 
 def save(name: str, panels: dict[str, Picture], columns: int = 3) -> None:
@@ -32,9 +32,9 @@ def animation() -> None:
     """The sample clip in three styles, at half its frame rate."""
     source = [resized(rgb, (1280, 720)) for rgb in islice(pictures(SAMPLES / "clip.mp4"), ANIMATED_FRAMES)]
     clips = {"source": source} | {name: stylize(source, name, fps=FPS) for name in ANIMATED}
-    small = {name: [resized(rgb, (448, 252)) for rgb in islice(clip, 0, None, 2)] for name, clip in clips.items()}
+    small = {name: [resized(rgb, (400, 225)) for rgb in islice(clip, 0, None, 2)] for name, clip in clips.items()}
     first, *rest = (sheet(dict(zip(small, panels, strict=True)), 2) for panels in zip(*small.values(), strict=True))
-    first.save(PICTURES / "animation.webp", save_all=True, append_images=rest, duration=2000 // FPS, quality=60)
+    first.save(PICTURES / "animation.webp", save_all=True, append_images=rest, duration=2000 // FPS, quality=50)
 
 
 def gallery(still: Picture) -> None:
@@ -87,29 +87,28 @@ def explained() -> None:
         save("explain", {name: resized(np.asarray(Image.open(last[name])), (480, 270)) for name in names})
 
 
-def stages(frame: Picture) -> None:
-    def detail() -> Picture:
-        return stylize_image(frame, "oil")[200:600, 300:800]
-
-    panels = {"source": frame[200:600, 300:800], "default": detail()}
-    for stage in STAND_INS:
+def stages(still: Picture) -> None:
+    """Each in a style that shows it, at full size."""
+    styles = {"draft": "woodblock", "MRF": "pastel", "quilting": "ink", "edge": "oil"}
+    detail = np.s_[380:780, 20:420]
+    panels = {name: stylize_image(still, name)[detail] for name in styles.values()}
+    for stage, name in styles.items():
         with without(stage):
-            panels[f"without the {stage}"] = detail()
-    save("stages", panels)
+            panels[f"without the {stage}"] = stylize_image(still, name)[detail]
+    save("stages", panels, len(styles))
 
 
 def main() -> None:
     PICTURES.mkdir(exist_ok=True)
     # Enlarged to the area of 720p, since marks stop shrinking with the frame below 360p.
     still = resized(np.asarray(Image.open(SAMPLES / "still.jpg")), (960, 960))
-    frame = resized(next(pictures(SAMPLES / "clip.mp4")), (1280, 720))
     animation()
     gallery(still)
     controls(still)
-    modes(frame)
+    modes(resized(next(pictures(SAMPLES / "clip.mp4")), (1280, 720)))
     masked(still)
     explained()
-    stages(frame)
+    stages(still)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ FORM, MODELLING = 4.0, 0.5  # the same for the forms of a thing that matters, an
 CLEARING, DARK_GROUND = 6.0, (150.0, 60.0)  # σ in those pixels; the luma between which ground counts as dark
 GREY = 0.3  # the gain on the source's hues, below which a picture has no colour
 VIVID, VIVID_TONE = (0.32, 0.62), 0.45  # chroma over light; the share of its light that such a colour loses
-FAIR_SKIN, FAIR_LIFT = (62.0, 100.0), 17.0  # levels above black; levels
+FAIR_SKIN, SKIN_SPREAD = (50.0, 105.0), 13.0  # levels above black; levels
 HEADROOM, LIGHT_MODELLING = 7.0, 2.6  # levels above the paper; the gain on local contrast there
 BOOSTS = -26.0, 7.0  # levels; more lightening would be a halo
 PERSON_TONE, PERSON_COLOUR, SKIN_COLOUR = 0.58, 0.28, 0.78  # shares that people keep of their own
@@ -88,10 +88,10 @@ def graded(
 
 
 def _colour_as_tone(draft: Planes, skin: Floats) -> Floats:
-    """For a grey picture: vivid things darker and fair skin lighter, or hands would vanish against a coat."""
+    """For a grey picture: vivid things and dark skin darker, and fair skin lighter, or hands vanish against a coat."""
     light = np.maximum(draft[0] - np.float32(BLACK), 1)
     saturation = cv2.magnitude(*(draft[1:] - np.float32(NEUTRAL))) / light
-    return skin * ramp(light, *FAIR_SKIN) * FAIR_LIFT - light * ramp(saturation, *VIVID) * VIVID_TONE
+    return skin * (ramp(light, *FAIR_SKIN) * 2 - 1) * SKIN_SPREAD - light * ramp(saturation, *VIVID) * VIVID_TONE
 
 
 def _clearing(luma: Floats, attention: Attention) -> Floats:

@@ -23,7 +23,7 @@ GAP_FROM, GAP_SHARPNESS = 0.06, 8.0  # the paint at which a dab ends
 DAB, GAP = 0.1, 0.55  # shares of the pigment that a dab gathers, and that a gap loses
 PENCIL, CAREFUL_PENCIL, PENCIL_PRESSURE = 0.04, 0.42, 3.0  # tone of the drawing beneath; what care adds
 WHITER, PAPER_TINT = 0.55, 0.6  # a photograph of paper is darker and more tinted than it looks
-SATURATION, SKIN_SATURATION, HALF_SATURATED, MAX_SATURATION = 1.3, 0.88, 0.4, 1.4
+SATURATION, SKIN_SATURATION, HALF_SATURATED, MAX_SATURATION = 1.3, 1.0, 0.4, 1.4
 HUE_DRIFT = 1.1  # levels for each deviation of a glaze's drift
 
 
