@@ -98,3 +98,14 @@ def test_specks_of_the_template_stay_out():
         cv2.circle(spotted, (int(x), int(y)), 8, (255, 0, 255), -1)
     painted = stylize_image(GREY, Style(spotted), keep_faces=0).astype(int)
     assert (painted[..., [0, 2]].min(axis=2) - painted[..., 1]).max() < 30
+
+
+def test_soft_outlines_on_flat_colour_are_a_drawing():
+    rng, chalk = np.random.default_rng(0), np.full((720, 1280, 3), 215, np.uint8)
+    for _ in range(70):
+        shape = tuple(rng.uniform((0, 0), (1280, 720))), tuple(rng.uniform(80, 300, 2)), rng.uniform(0, 180)
+        colour = rng.uniform(60, 230, 3)
+        cv2.ellipse(chalk, shape, colour, -1)
+        cv2.ellipse(chalk, shape, colour - 33, 3)
+    chalk = (chalk + rng.normal(0, 5, (720, 1280, 1))).clip(0, 255).astype(np.uint8)
+    assert Style(chalk).medium(Options()) == "drawing"
