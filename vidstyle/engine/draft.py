@@ -41,7 +41,7 @@ def draft(last: Draft | None, scene: Scene, style: StyleModel, options: Options)
     quarter = _halved(scene.half)
     attention = attend(last.attention if last else None, scene, quarter)
     analysis = style.analysis(options)
-    shapes, massed = simplified(quarter, attention.care, analysis, options.fast)
+    shapes, massed = simplified(quarter, attention.care, analysis)
     grade, coloured = graded(last.grade if last else None, shapes, scene, attention, style, options)
     half = upsampled(scene.half, shapes, coloured, massed, attention.care * (not analysis.recipe.published))
     samples, light = half[0, ::SPARSE, ::SPARSE].astype(np.float32), 0.0

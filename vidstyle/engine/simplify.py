@@ -8,15 +8,13 @@ from vidstyle.components.direction import clutter
 from vidstyle.components.meanshift import find_modes
 from vidstyle.core.curves import ramp
 from vidstyle.core.frame import Floats, Planes
-from vidstyle.core.resample import blur
 from vidstyle.style.analysis import Analysis
 
 CAREFUL_BANDWIDTH = 14.0  # levels
-FAST_SMOOTHING = 0.8  # σ in pixels, in place of the mean shift
 CLUTTER = 2.0, 6.0  # levels a pixel of edges that run every way: foliage and gravel
 
 
-def simplified(quarter: Planes, care: Floats, analysis: Analysis, fast: bool) -> tuple[Planes, Floats]:
+def simplified(quarter: Planes, care: Floats, analysis: Analysis) -> tuple[Planes, Floats]:
     """The shapes, and how far each place was merged into a mass, from 0 to 1."""
     if analysis.recipe.published:
         return segmented(quarter), np.zeros_like(care)
@@ -25,7 +23,5 @@ def simplified(quarter: Planes, care: Floats, analysis: Analysis, fast: bool) ->
     shapes: Planes = np.stack(
         [cv2.blendLinear(cv2.medianBlur(plane, 5), plane, massed, 1 - massed) for plane in quarter]
     )
-    if fast:
-        return np.stack([blur(plane, FAST_SMOOTHING) for plane in shapes]), massed
     shapes = find_modes(shapes, technique.bandwidth + care * (CAREFUL_BANDWIDTH - technique.bandwidth))
     return shapes, massed
