@@ -17,7 +17,6 @@ import numpy as np
 import pytest
 from PIL import Image, ImageGrab
 from players import frame_times, make, needs_ffmpeg, probe, shown
-from scenes import likeness
 from skimage import data
 
 from vidstyle import Options, VidstyleError
@@ -111,7 +110,10 @@ def test_keys_change_the_picture_and_the_printed_command(display):
 
         def shows_a_painting():
             picture, caption = on_screen(display)
-            return caption.max(initial=0) > 200 and distance(picture) > 2 and likeness(picture, PHOTO) > 0.5
+            if caption.size and not caption.any():
+                # On a busy machine with no window manager, Qt can miss the first exposure and never draw.
+                xdotool(display, "search", "--name", "^vidstyle$", "windowunmap", "--sync", "windowmap", "--sync")
+            return caption.max(initial=0) > 200 and 2 < distance(picture) < 70
 
         until(shows_a_painting, process)
         press("o", lambda now, _: distance(now) < 1)
